@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from scorer.pieces import Piece
+from vision.photo_errors import PhotoError as PhotoError
+from vision.photo_errors import WrongBoxError as WrongBoxError
 
 Place = Literal["table", "rack"]
 Point = tuple[int, int]
@@ -24,22 +26,6 @@ _ADVICE: dict[CautionCode, str] = {
     "unclear_row": "It is unclear where a row in the {region} of the photo ends. Move the rows apart.",
     "unclear_place": "It is unclear whether the pieces in the {region} of the photo are on the table.",
 }
-
-
-class PhotoError(ValueError):
-    """A file that cannot be read as a photo. The message names the file and the cause."""
-
-
-class WrongBoxError(PhotoError):
-    """A photo of another box's pieces; `preset` names the rules that would read it."""
-
-    def __init__(self, message: str, preset: str) -> None:
-        super().__init__(message)
-        self.preset = preset
-
-    def __reduce__(self) -> tuple[type["WrongBoxError"], tuple[str, str]]:
-        """Lets it pass between processes."""
-        return type(self), (str(self), self.preset)
 
 
 @dataclass(frozen=True)
