@@ -19,9 +19,9 @@ from vision.boxes import BOXES
 from vision.photo import load_photo
 from vision.reader import read_photo
 from vision.reading import Reading, WrongBoxError
-from vision.training.art import Art
-from vision.training.scenes import photograph
-from vision.training.tables import FAULTS, Table, faulty_table, valid_table
+from vision.training.artwork.outside import Art
+from vision.training.scenes.compose import photograph
+from vision.training.scenes.tables import FAULTS, Table, faulty_table, valid_table
 
 _PRESETS = ("classic", "polish", "cards", "spanish")
 

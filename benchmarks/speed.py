@@ -17,9 +17,9 @@ from PIL import Image
 
 from scorer import PRESETS
 from vision.boxes import BOXES
-from vision.training.art import Art
-from vision.training.scenes import photograph
-from vision.training.tables import valid_table
+from vision.training.artwork.outside import Art
+from vision.training.scenes.compose import photograph
+from vision.training.scenes.tables import valid_table
 
 _WARM_RUNS, _COLD_RUNS, _ROUNDS = 15, 5, 5
 _TWELVE_MEGAPIXELS = (4000, 3000)

@@ -12,7 +12,7 @@ import numpy as np
 
 from vision.reader import SURE_FROM, read_photo
 from vision.reading import Reading, WrongBoxError
-from vision.training.datasets import Dataset, Label
+from vision.training.data.datasets import Dataset, Label
 
 _BINS = (0, 0.6, 0.8, SURE_FROM, 0.99, 0.999, 1.0001)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from scorer.pieces import JOKER, Piece
-from vision.crops import View, Window
+from vision.marks.crops import View, Window
 
 
 @dataclass(frozen=True)

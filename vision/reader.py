@@ -5,22 +5,22 @@ from pathlib import Path
 import numpy as np
 
 from scorer import CLASSIC, Piece, RuleSet
-from vision.bodies import Body
 from vision.boxes import BOXES, TILES, Box
-from vision.cautions import Inspector
-from vision.cover import weigh_by_cover
-from vision.crops import Pyramid, to_pixels
-from vision.inks import compare_inks
-from vision.marks import MarkReader
-from vision.merging import bodies_of
-from vision.neighbours import settle_way_up
-from vision.networks import default_folder, network
+from vision.layout.bodies import Body
+from vision.layout.cautions import Inspector
+from vision.layout.merging import bodies_of
+from vision.layout.overlaps import weigh_by_cover
+from vision.layout.rack_or_table import rack_odds
+from vision.layout.rows import lay_out
+from vision.marks.crops import Pyramid, to_pixels
+from vision.marks.inks import compare_inks
+from vision.marks.mark_reader import MarkReader
+from vision.marks.neighbours import settle_way_up
+from vision.marks.networks import default_folder, network
+from vision.marks.search import find_marks
+from vision.marks.wrong_box import require_box
 from vision.photo import Photo, load_photo
-from vision.places import rack_odds
 from vision.reading import Place, Reading, SeenPiece
-from vision.rows import lay_out
-from vision.search import find_marks
-from vision.wrong_box import require_box
 
 SURE_FROM = 0.95
 """A piece with less confidence is doubtful."""

@@ -15,8 +15,8 @@ import scorer
 from scorer import CLASSIC, GameScore, Meld, Move, Piece, PositionError, RuleSet, Ruling
 from scorer.pieces import Rows
 from scorer.tables import require_in_box, require_valid
-from vision.blame import bad_rows, cautions_against, named_outright, settled_reasons
-from vision.evidence import MOST_READINGS, Changes, Evidence, NoPiecesError, Option, Slot, hinges
+from vision.doubt.blame import bad_rows, cautions_against, named_outright, settled_reasons
+from vision.doubt.evidence import MOST_READINGS, Changes, Evidence, NoPiecesError, Option, Slot, hinges
 from vision.reading import Caution, Reading
 
 __all__ = ["Answer", "Doubt", "NoPiecesError", "check", "score", "solve", "turn", "unsettled_rows"]

@@ -7,7 +7,7 @@ from itertools import count, islice
 from typing import Any
 
 from scorer import Piece, RuleSet, Table
-from vision.evidence import Evidence
+from vision.doubt.evidence import Evidence
 from vision.reading import Caution, Place, Point, Reading, SeenPiece
 
 MOST_PIECES = 400

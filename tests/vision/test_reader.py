@@ -10,15 +10,16 @@ import pytest
 
 import sample_images
 from scorer import CLASSIC, PRESETS, parse_pieces, parse_table
-from vision import referee, search
+from vision import referee
 from vision.boxes import BOXES, TILES
-from vision.crops import units
+from vision.marks import search
+from vision.marks.crops import units
 from vision.photo import Photo, load_photo
 from vision.reader import read_photo
 from vision.reading import WrongBoxError
-from vision.training.art import Art
-from vision.training.scenes import photograph
-from vision.training.tables import valid_table
+from vision.training.artwork.outside import Art
+from vision.training.scenes.compose import photograph
+from vision.training.scenes.tables import valid_table
 
 SAMPLES = Path(sample_images.__file__).parent
 

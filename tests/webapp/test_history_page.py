@@ -95,7 +95,7 @@ def test_kept_photos_export_as_one_yolo_data_set_for_each_box(keeping):
 )
 def test_training_reads_the_export(keeping, tmp_path, preset, meld):
     datasets = pytest.importorskip(
-        "vision.training.datasets", exc_type=ImportError, reason="needs the train extra"
+        "vision.training.data.datasets", exc_type=ImportError, reason="needs the train extra"
     )
     phone = keeping.match(preset=preset)
     phone.edit(phone.photograph(meld), "vouch")

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from vision.reading import PhotoError
-from vision.training.art import Art
-from vision.training.datasets import Dataset, DatasetError
+from vision.training.artwork.outside import Art
+from vision.training.data.datasets import Dataset, DatasetError
 from vision.training.recipe import NETWORKS, Recipe
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)

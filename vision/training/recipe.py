@@ -10,17 +10,17 @@ import torch
 from rich.progress import track
 
 from vision.boxes import BOXES
-from vision.training.adoption import adopt
-from vision.training.art import Art
-from vision.training.crop_tasks import AlignerTask, PlacerTask, ReaderTask
-from vision.training.datasets import Dataset
-from vision.training.detector_task import DetectorTask
-from vision.training.fitting import Task, fit
-from vision.training.mining import mine
-from vision.training.restoring import restore
-from vision.training.sampling import Source
-from vision.training.scenes import training_scene
-from vision.training.store import Store, example_of, has_shard, write_shard
+from vision.training.artwork.outside import Art
+from vision.training.data.datasets import Dataset
+from vision.training.data.mining import mine
+from vision.training.data.real_photos import adopt
+from vision.training.data.sampling import Source
+from vision.training.data.store import Store, example_of, has_shard, write_shard
+from vision.training.fitting.crop_tasks import AlignerTask, PlacerTask, ReaderTask
+from vision.training.fitting.detector_task import DetectorTask
+from vision.training.fitting.loop import Task, fit
+from vision.training.fitting.onnx_weights import restore
+from vision.training.scenes.compose import training_scene
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from PIL import Image
 import sample_images
 from scorer import PRESETS, check_table, parse_table
 from vision.boxes import BOXES
-from vision.training.art import Art
-from vision.training.scenes import photograph
+from vision.training.artwork.outside import Art
+from vision.training.scenes.compose import photograph
 
 
 @dataclass(frozen=True)

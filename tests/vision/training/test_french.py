@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from scorer.pieces import JOKER, Piece
-from vision.training.art import Art
-from vision.training.french import french_design
-from vision.training.french_sheets import HELD_OUT_DECKS, TRAINING_DECKS
+from vision.training.artwork.french.design import french_design
+from vision.training.artwork.french.sheets import HELD_OUT_DECKS, TRAINING_DECKS
+from vision.training.artwork.outside import Art
 
 PACK = [Piece(suit, rank) for suit in "cdhs" for rank in range(1, 14)] + [JOKER]
 

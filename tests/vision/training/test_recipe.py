@@ -7,12 +7,12 @@ pytest.importorskip("torch", reason="needs the `train` extra")
 
 import sample_images
 from scorer import Piece
-from vision.networks import default_folder
+from vision.marks.networks import default_folder
 from vision.reader import read_photo
 from vision.training import recipe
-from vision.training.adoption import adopt
-from vision.training.art import Art
-from vision.training.datasets import Dataset, DatasetError
+from vision.training.artwork.outside import Art
+from vision.training.data.datasets import Dataset, DatasetError
+from vision.training.data.real_photos import adopt
 
 SAMPLE = Path(sample_images.__file__).with_name("invalid-meld.jpg")
 

@@ -3,9 +3,9 @@ import pytest
 
 from scorer import PRESETS, check_table
 from vision.boxes import BOXES
-from vision.training.art import Art
-from vision.training.scenes import training_scene
-from vision.training.tables import FAULTS, faulty_table, valid_table
+from vision.training.artwork.outside import Art
+from vision.training.scenes.compose import training_scene
+from vision.training.scenes.tables import FAULTS, faulty_table, valid_table
 
 
 @pytest.mark.parametrize("box", BOXES.values(), ids=BOXES)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from scorer.pieces import JOKER, Piece
-from vision.training.art import Art
-from vision.training.spanish import spanish_design
+from vision.training.artwork.outside import Art
+from vision.training.artwork.spanish.design import spanish_design
 
 
 def design(seed, art=None):

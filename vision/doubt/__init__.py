@@ -1,0 +1,1 @@
+"""What a reading leaves open, and whether that could change a ruling."""

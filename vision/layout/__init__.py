@@ -1,0 +1,1 @@
+"""Marks in; pieces, their rows, rack or table, and cautions out."""

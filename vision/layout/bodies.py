@@ -1,0 +1,47 @@
+"""A physical piece, and how it lies."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from vision.marks.crops import Floats
+from vision.marks.mark_reader import Mark
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """One piece. Its clearest mark comes first."""
+
+    marks: tuple[Mark, ...]
+    centre: Floats
+    axes: Floats
+    """Columns: the piece's width and its height as pixel vectors, the way up of the first mark."""
+
+    @cached_property
+    def chances(self) -> Floats:
+        # Marks of one card share light, focus and typeface, so they are not independent witnesses.
+        joint = np.prod([(mark.chances + 1e-5) ** mark.presence for mark in self.marks], axis=0)
+        joint **= 1 / sum(mark.presence for mark in self.marks) ** 0.6 if len(self.marks) > 1 else 1
+        chances = self.marks[0].chances if len(self.marks) == 1 else joint
+        return chances / chances.sum()
+
+    @property
+    def presence(self) -> float:
+        return 1 - float(np.prod([1 - mark.presence for mark in self.marks]))
+
+    @cached_property
+    def _inverse(self) -> Floats:
+        return np.linalg.inv(self.axes)
+
+    def measure(self, vector: Floats) -> Floats:
+        """A pixel vector in this piece's widths and heights."""
+        return self._inverse @ vector
+
+
+def alignment(first: Floats, second: Floats) -> float:
+    """The cosine of the turn between two frames, whatever the foreshortening."""
+    (a, b), (c, d) = first[:, :2].tolist()
+    (e, f), (g, h) = second[:, :2].tolist()
+    cos, sin = d * e - b * g + a * h - c * f, a * g - c * e - d * f + b * h
+    return float(cos / max((cos * cos + sin * sin) ** 0.5, 1e-9))

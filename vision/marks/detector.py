@@ -1,0 +1,38 @@
+"""Where in a photo there may be marks: the YOLO detector, at one scale."""
+
+import cv2
+import numpy as np
+
+from vision.boxes import DETECTED_SIDE
+from vision.marks.crops import OUTSIDE, Floats, Pyramid
+from vision.marks.networks import Network
+
+_STRIDE = 8
+_LEAST_SCORE = 0.08
+_MOST_SPOTS = 600
+
+
+def detect(detector: Network, image: Pyramid, scale: float) -> Floats:
+    """Rows of x, y, unit and score, in the image's own pixels."""
+    pixels = image.scaled(scale)
+    below, beside = (-length % (2 * _STRIDE) for length in pixels.shape[:2])
+    found = detector(
+        cv2.copyMakeBorder(pixels, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=OUTSIDE)[None]
+    )
+    rows, columns = np.nonzero(found["scores"][0, 0] > _LEAST_SCORE)
+    left, top, right, bottom = found["sides"][0][:, rows, columns]
+    x = (columns + 0.5 + (right - left) / 2) * _STRIDE / scale - 0.5
+    y = (rows + 0.5 + (bottom - top) / 2) * _STRIDE / scale - 0.5
+    unit = np.maximum(left + right + top + bottom, 1) / 2 * _STRIDE / DETECTED_SIDE / scale
+    return np.stack([x, y, unit, found["scores"][0, 0, rows, columns]], 1)
+
+
+def suppress(spots: Floats, reach: float) -> Floats:
+    """Indices of the best-scored spots, leaving out any within `reach` units of a better one."""
+    order, kept = np.argsort(-spots[:, 3], kind="stable"), list[int]()
+    while len(order) and len(kept) < _MOST_SPOTS:
+        best, order = order[0], order[1:]
+        kept.append(best)
+        apart = np.hypot(*(spots[order, :2] - spots[best, :2]).T)
+        order = order[apart > reach * np.minimum(spots[best, 2], 1.3 * spots[order, 2])]
+    return np.array(kept, int)

@@ -1,0 +1,52 @@
+"""The shipped ONNX networks, each loaded on first use."""
+
+import os
+import threading
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+import models
+from vision.marks.crops import Floats, Pixels
+
+_BATCH = 64
+"""Crops a run: larger batches only add memory."""
+_loading = threading.Lock()
+
+
+def default_folder() -> Path:
+    return Path(os.environ.get("MELDCAM_MODELS") or Path(models.__file__).parent)
+
+
+class Network:
+    def __init__(self, path: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        # Several small networks take turns, and threads that spin for one would starve the next.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", 0))  # 0: every core
+        options.enable_mem_pattern = False
+        onnxruntime.disable_telemetry_events()
+        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        self._names = [output.name for output in self._session.get_outputs()]
+
+    def __call__(self, images: Pixels) -> dict[str, Floats]:
+        starts = range(0, len(images), _BATCH)
+        parts = [self._session.run(None, {"pixels": images[start : start + _BATCH]}) for start in starts]
+        return {name: np.concatenate([part[i] for part in parts]) for i, name in enumerate(self._names)}
+
+
+@cache
+def _load(path: Path) -> Network:
+    return Network(path)
+
+
+def network(folder: Path, name: str) -> Network:
+    with _loading:
+        return _load(folder / f"{name}.onnx")
+
+
+def softmax(logits: Floats) -> Floats:
+    weights = np.exp(logits.astype(float) - logits.max(-1, keepdims=True))
+    return weights / weights.sum(-1, keepdims=True)

@@ -1,0 +1,1 @@
+"""The flat faces of pieces, in designs drawn at random."""

@@ -1,0 +1,1 @@
+"""Artwork for French cards."""

@@ -1,0 +1,1 @@
+"""Scenes and real photos, stored and sampled for training."""

@@ -1,0 +1,88 @@
+"""Drawing marks, and places that are no mark, from the stores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.marks.crops import Floats, Pixels, View, compose, cut_each, make_poses, rotations, units
+from vision.training.artwork.paint import Rng
+from vision.training.data.store import Records, Store
+from vision.training.scenes.compose import TRAINING_SIDE
+
+
+@dataclass(frozen=True)
+class Source:
+    store: Store
+    weight: float
+
+
+def draw_stores(rng: Rng, sources: Sequence[Source], count: int) -> list[Store]:
+    weights = np.array([source.weight for source in sources])
+    return [sources[i].store for i in rng.choice(len(sources), count, p=weights / weights.sum())]
+
+
+def shares(rng: Rng, sources: Sequence[Source], count: int) -> list[tuple[Store, int]]:
+    drawn = draw_stores(rng, sources, count)
+    return [(source.store, drawn.count(source.store)) for source in sources if source.store in drawn]
+
+
+def draw(rng: Rng, records: Records, count: int) -> Records:
+    return records[rng.integers(max(len(records), 1), size=count)]
+
+
+def draw_doubtful(rng: Rng, store: Store, count: int) -> Records:
+    """Most marks are easy and teach little, so doubtful ones are drawn up to ten times as often."""
+    pool = rng.integers(len(store.readable), size=30 * count)
+    weights = 0.06 + np.sqrt(store.doubts[pool].clip(0, 0.3), dtype=float)
+    return store.readable[rng.choice(pool, count, replace=False, p=weights / weights.sum())]
+
+
+def cut(store: Store, scenes: Records, poses: Floats, view: View) -> list[Pixels]:
+    return list(cut_each([store.images[scene] for scene in scenes], poses, view))
+
+
+def relative(frames: Floats, poses: Floats) -> Floats:
+    """`poses` as seen from `frames`: the inverse of `compose`."""
+    shifted = poses.astype(float)
+    shifted[:, :, 2] -= frames[:, :, 2]
+    return np.linalg.inv(frames[:, :, :2]) @ shifted
+
+
+def jitter(rng: Rng, poses: Floats, turn: float, scale: float, skew: float, shift: float) -> Floats:
+    """Poses as wrong as an earlier stage leaves them: mostly a little, sometimes a lot."""
+    count = len(poses)
+    spread = np.where(rng.random(count) < 0.8, 0.8, 1.7)
+    axes = rotations(rng.normal(0, turn, count) * spread) @ (
+        np.eye(2) + rng.normal(0, skew, (count, 2, 2)) * spread[:, None, None]
+    )
+    axes *= np.exp(rng.normal(0, scale, count) * spread)[:, None, None]
+    return compose(poses, make_poses(axes, rng.normal(0, shift, (count, 2)) * spread[:, None]))
+
+
+def draw_blanks(rng: Rng, store: Store, count: int) -> tuple[Records, Floats]:
+    """Scenes and poses that centre on no mark: mined mistakes, decoys, near misses and anywhere."""
+    mined = draw(rng, store.mined, rng.binomial(count, min(0.7, len(store.mined) / 1000)))
+    found_scenes, found_poses = list(mined["scene"]), list(jitter(rng, mined["pose"], 0.1, 0.1, 0.03, 0.04))
+    while len(found_scenes) < count:
+        marks = draw(rng, store.readable, count)
+        scenes, sizes = marks["scene"].copy(), units(marks["pose"]) * np.exp(rng.normal(-0.1, 0.35, count))
+        anywhere = rng.random((count, 1)) < 0.4
+        near = marks["pose"][:, :, 2] + rng.normal(0, 0.8, (count, 2)) * sizes[:, None]
+        centres = np.where(anywhere, rng.uniform(0, TRAINING_SIDE, (count, 2)), near)
+        if len(store.decoys):
+            chosen, drawn = rng.random(count) < 0.5, draw(rng, store.decoys, count)
+            scenes[chosen], centres[chosen] = drawn["scene"][chosen], drawn["at"][chosen]
+            sizes[chosen] = (drawn["unit"] * np.exp(rng.normal(0.05, 0.2, count)))[chosen]
+        centres += rng.normal(0, 0.04, (count, 2)) * sizes[:, None]
+        for scene, centre, size in zip(scenes, centres, sizes, strict=True):
+            if len(found_scenes) < count and store.is_blank(scene, centre):
+                # Printed decoys stand square to their piece, and the aligner will turn them so.
+                others = store.marks_in(scene)["pose"]
+                nearest = others[np.hypot(*(others[:, :, 2] - centre).T).argsort()[:1]]
+                turn = rng.uniform(0, 2 * np.pi)
+                if len(nearest) and rng.random() < 0.6:
+                    turn = np.arctan2(nearest[0, 1, 0], nearest[0, 0, 0]) + np.pi * rng.integers(2)
+                found_scenes.append(scene)
+                found_poses.append(make_poses(rotations(np.array([turn])) * size, centre[None])[0])
+    return np.array(found_scenes, int), np.array(found_poses).reshape(-1, 2, 3)

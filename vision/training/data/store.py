@@ -1,0 +1,111 @@
+"""Training scenes on disk: shards of raw pixels, mapped into memory, with their marks and decoys."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.boxes import Box
+from vision.marks.crops import Floats, Pixels, Pyramid, units
+from vision.training.scenes.compose import Scene
+
+UNKNOWN = -1
+READABLE = 0.62
+"""The share of a mark that must show for it to count."""
+_SCRAP = 0.4
+
+MARK = np.dtype(
+    [
+        ("scene", "i4"),
+        ("pose", "f4", (2, 3)),
+        ("rank", "i1"),
+        ("suit", "i1"),
+        ("palette", "?", (5,)),
+        ("body", "f4", (2,)),
+        ("rack", "i1"),
+        ("visible", "f4"),
+    ]
+)
+DECOY = np.dtype([("scene", "i4"), ("at", "f4", (2,)), ("unit", "f4")])
+MINED = np.dtype([("scene", "i4"), ("pose", "f4", (2, 3))])
+Records = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Example:
+    pixels: Pixels
+    marks: Records
+    decoys: Records
+
+
+def palette(box: Box, suits: str) -> list[bool]:
+    """Which of the reader's suit classes compete."""
+    return [index in map(box.suit_class, suits) for index in range(MARK["palette"].shape[0])]
+
+
+def example_of(scene: Scene, box: Box) -> Example:
+    rows = []
+    for mark in scene.marks:
+        if mark.visible and (piece := mark.sprite.piece):
+            suit = UNKNOWN if piece.is_joker else box.suit_class(piece.suit)
+            identity = (piece.rank, suit, palette(box, scene.suits))
+            rows.append((0, mark.pose, *identity, mark.body, mark.sprite.on_rack, mark.visible))
+    marks = np.array(rows, MARK)
+    unit = np.median(units(marks["pose"])) if rows else 30
+    return Example(scene.pixels, marks, np.array([(0, at, unit) for at in scene.decoys], DECOY))
+
+
+def write_shard(path: Path, examples: Iterable[Example]) -> None:
+    pixels, marks, decoys = [], [], []
+    for index, example in enumerate(examples):
+        example.marks["scene"] = example.decoys["scene"] = index
+        pixels.append(example.pixels)
+        marks.append(example.marks)
+        decoys.append(example.decoys)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.save(path.with_suffix(".npy"), np.stack(pixels))
+    # Written last and renamed, so that an interrupted shard does not count.
+    np.savez(path.with_suffix(".part.npz"), marks=np.concatenate(marks), decoys=np.concatenate(decoys))
+    path.with_suffix(".part.npz").replace(path.with_suffix(".labels"))
+
+
+def has_shard(path: Path) -> bool:
+    return path.with_suffix(".labels").exists()
+
+
+class Store:
+    """All the shards of one folder.
+
+    `mined` holds the places that fooled the networks, and `doubts` how unsure they were of each mark.
+    """
+
+    def __init__(self, folder: Path, box: Box) -> None:
+        self.folder, self.box = folder, box
+        self.images: list[Pyramid] = []
+        marks, decoys = [np.empty(0, MARK)], [np.empty(0, DECOY)]
+        for path in sorted(folder.glob("*.labels")):
+            with np.load(path) as labels:
+                for records, key in ((marks, "marks"), (decoys, "decoys")):
+                    records.append(labels[key])
+                    records[-1]["scene"] += len(self.images)
+            self.images += map(Pyramid, np.asarray(np.load(path.with_suffix(".npy"), mmap_mode="r")))
+        self.marks, self.decoys = np.concatenate(marks), np.concatenate(decoys)
+        self.readable = self.marks[self.marks["visible"] >= READABLE]
+        self.mined_path = folder / "mined.npy"
+        self.mined: Records = np.load(self.mined_path) if self.mined_path.exists() else np.empty(0, MINED)
+        self.doubts_path = folder / "doubts.npy"
+        known = self.doubts_path.exists()
+        self.doubts: Floats = np.load(self.doubts_path) if known else np.zeros(len(self.readable))
+        self._starts = np.searchsorted(self.marks["scene"], np.arange(len(self.images) + 1))
+
+    def marks_in(self, scene: int) -> Records:
+        return self.marks[self._starts[scene] : self._starts[scene + 1]]
+
+    def is_blank(self, scene: int, point: Floats) -> bool:
+        """Whether no mark, or only a scrap of one, shows at the point."""
+        marks = self.marks_in(scene)
+        poses = marks["pose"][marks["visible"] > _SCRAP]
+        return bool((np.hypot(*(poses[:, :, 2] - point).T) > 0.34 * units(poses)).all())

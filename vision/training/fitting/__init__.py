@@ -1,0 +1,1 @@
+"""The networks, what each is taught, and the loop that trains them."""

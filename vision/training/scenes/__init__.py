@@ -1,0 +1,1 @@
+"""Artwork laid on a table and photographed."""
