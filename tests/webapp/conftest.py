@@ -140,7 +140,7 @@ class Evening:
     def wait(self, seconds):
         for _ in range(seconds):
             self.time.now += 1
-            self.services.heartbeat.beat()
+            self.services.hosting.heartbeat.beat()
 
     def set_up(self, players=("Ana", "Ben", "Cal"), preset="classic", **form):
         self.rules = PRESETS[preset]

@@ -88,7 +88,7 @@ def _for_each(arguments: Sequence[str], job: Callable[[str], Status]) -> Status:
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 def serve(host: str | None, port: int | None, data: Path | None, no_browser: bool) -> None:
     """Run game night: the clock, rulings and the score sheet."""
-    from webapp import server
+    from webapp.server import serve as server
 
     gc.enable()
     server.serve(host, port, data, not no_browser)

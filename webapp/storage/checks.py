@@ -4,8 +4,8 @@ import sqlite3
 
 from msgspec.json import decode
 
-from webapp.draft import Draft
-from webapp.match import Check, Game, Match, Question
+from webapp.game.draft import Draft
+from webapp.game.match import Check, Game, Match, Question
 from webapp.storage.database import Database, to_json
 
 MOST_PER_GAME = 40

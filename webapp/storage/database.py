@@ -9,9 +9,9 @@ from typing import Any
 
 import msgspec
 
+from webapp.storage.formats import FORMAT, upgrade
+
 FILE_NAME = "meldcam.sqlite3"
-FORMATS = ("schema.sql",)
-"""Script n takes a database from format n to format n + 1. Only ever append to this."""
 
 _REMEMBERED_TAPS = 10_000
 
@@ -52,18 +52,16 @@ class Database:
         # Keeps a second server out, which would take this one's running clocks for those of a crash.
         self.run("PRAGMA locking_mode = EXCLUSIVE")
         found = self.value("PRAGMA user_version")
-        if found > len(FORMATS):
+        if found > FORMAT:
             raise StorageError(
                 f"{self.path} has format {found}, from a newer meldcam; this one reads up to format "
-                f"{len(FORMATS)}. The file was not changed. Upgrade meldcam, or choose another --data folder."
+                f"{FORMAT}. The file was not changed. Upgrade meldcam, or choose another --data folder."
             )
         if not found:
             self.run("PRAGMA auto_vacuum = FULL")
         for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
             self.run(f"PRAGMA {pragma}")
-        for number, name in enumerate(FORMATS[found:], found + 1):
-            script = Path(__file__).with_name(name).read_text("utf-8")
-            self._connection.executescript(f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;")
+        upgrade(self._connection, found, self.path)
 
     def close(self) -> None:
         with self._lock:

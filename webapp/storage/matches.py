@@ -3,16 +3,17 @@
 import json
 import secrets
 import sqlite3
+from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 
 from msgspec.json import decode
 
 from scorer import GameScore, RuleSet, rules_from_dict
-from webapp.clock import Clock
-from webapp.match import Game, Match
-from webapp.play import Play
-from webapp.sheet import Entry, Sheet
+from webapp.game.clock import Clock
+from webapp.game.match import Game, Match
+from webapp.game.play import Play
+from webapp.game.score_sheet import Entry, Sheet
 from webapp.storage.database import Database, to_json
 
 
@@ -106,8 +107,13 @@ class Matches:
     def current_game(self, match: Match) -> Game:
         return self._games_where("match_id = ? ORDER BY number DESC LIMIT 1", match.id)[0]
 
-    def games_with_deadline(self) -> list[Game]:
-        return self._games_where("deadline IS NOT NULL")
+    def stop_clocks(self, moment: float) -> list[int]:
+        """Pause every running clock as it stood at `moment`. Returns the ids of their matches."""
+        games = self._games_where("deadline IS NOT NULL")
+        for game in games:
+            clock = replace(game.play.clock.paused(moment), interrupted=True)
+            self.save_play(game, replace(game.play, clock=clock))
+        return [game.match_id for game in games]
 
     def any_deadline_after(self, moment: float) -> bool:
         return bool(self._db.value("SELECT 1 FROM games WHERE deadline > ? LIMIT 1", moment))

@@ -1,4 +1,4 @@
--- Format 1. Released formats never change: a later one is a further script in database.FORMATS.
+-- Format 1. Released formats never change: a later one is a further step in formats.py.
 -- Columns marked JSON hold the dataclass named beside them.
 
 CREATE TABLE settings (

@@ -53,8 +53,8 @@ def test_a_crash_is_not_a_ruling():
 
 def test_the_server_runs_with_the_garbage_collector_on():
     script = """
-import gc, types, webapp.cli
-webapp.server = types.SimpleNamespace(serve=lambda *_: print(gc.isenabled()))
+import gc, types, webapp.cli, webapp.server
+webapp.server.serve = types.SimpleNamespace(serve=lambda *_: print(gc.isenabled()))
 webapp.cli.main()
 """
     done = subprocess.run([sys.executable, "-c", script, "serve"], capture_output=True, text=True)

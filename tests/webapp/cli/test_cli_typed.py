@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-import webapp
+import webapp.server
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_bad_house_rules_name_the_file_and_the_cause(run, content, named):
 def test_serve_passes_its_options_on(run, monkeypatch, options, expected):
     calls = []
     server = SimpleNamespace(serve=lambda *arguments: calls.append(arguments))
-    monkeypatch.setitem(sys.modules, "webapp.server", server)
-    monkeypatch.setattr(webapp, "server", server, raising=False)
+    monkeypatch.setitem(sys.modules, "webapp.server.serve", server)
+    monkeypatch.setattr(webapp.server, "serve", server, raising=False)
     assert run("serve", *options).exit_code == 0
     assert calls == [expected]

@@ -1,0 +1,54 @@
+"""Chooses the language of a request and loads its translations."""
+
+import io
+from functools import cache
+from pathlib import Path
+
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.support import NullTranslations, Translations
+from flask import Flask, Response, request
+from flask_babel import Babel, Domain, get_locale
+
+from webapp.web.cookies import remember
+
+LANGUAGES = {"en": "English", "pt": "Português", "pl": "Polski"}
+CATALOGUES = Path(__file__).with_name("translations")
+_COOKIE = "meldcam_language"
+
+
+@cache
+def _translations(language: str) -> NullTranslations:
+    if language == "en":
+        return NullTranslations()
+    compiled = io.BytesIO()
+    with (CATALOGUES / f"{language}.po").open("rb") as catalogue:
+        write_mo(compiled, read_po(catalogue))
+    compiled.seek(0)
+    return Translations(compiled)
+
+
+class _SourceCatalogues(Domain):
+    """Compiles the .po files on first use, so that there is no build step to forget."""
+
+    def get_translations(self) -> NullTranslations:
+        return _translations(str(get_locale()))
+
+
+def _chosen_language() -> str:
+    # Regions are dropped first, so that "pt-BR, en" means Portuguese.
+    preferred = (tag[:2].lower() for tag, quality in request.accept_languages if quality)
+    wishes = (request.args.get("lang"), request.cookies.get(_COOKIE), *preferred)
+    return next((wish for wish in wishes if wish in LANGUAGES), "en")
+
+
+def _remember_switch(response: Response) -> Response:
+    if request.args.get("lang") in LANGUAGES:
+        remember(response, _COOKIE, request.args["lang"])
+    return response
+
+
+def init_app(app: Flask) -> None:
+    Babel(app, locale_selector=_chosen_language).domain_instance = _SourceCatalogues()
+    app.after_request(_remember_switch)
+    app.jinja_env.globals.update(LANGUAGES=LANGUAGES, get_locale=get_locale)

@@ -1,0 +1,79 @@
+"""Turns everything that can go wrong with a request into a sentence for the player."""
+
+from flask import Flask, Response, make_response, render_template, request
+from flask_babel import gettext as _
+from werkzeug.exceptions import HTTPException
+
+from scorer import InputError
+from vision.reading import PhotoError, WrongBoxError
+from webapp.game.draft import EditError
+from webapp.storage.database import DiskFullError
+from webapp.web import sentences
+from webapp.web.hosting import MOST_PER_MINUTE, TooManyPhotosError
+
+
+class Refusal(Exception):
+    """A request that changes nothing. The message is already in the player's language."""
+
+    def __init__(self, message: str, status: int = 400) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def _explain(error: Exception) -> tuple[str, int]:
+    match error:
+        case Refusal():
+            return str(error), error.status
+        case InputError():
+            return " ".join(map(sentences.plain_sentence, error.messages)), 400
+        case WrongBoxError():
+            sentence = _(
+                "These pieces look like another box's. To play with them, choose the rules “%(preset)s”.",
+                preset=sentences.PRESETS[error.preset],
+            )
+            return sentence, 422
+        case PhotoError():
+            name, _colon, cause = str(error).rpartition(": ")
+            return _("Cannot read %(name)s: %(cause)s.", name=name, cause=_(cause)), 422
+        case TooManyPhotosError():
+            sentence = _(
+                "Too many photos at once: the limit is %(most)s a minute. Try again shortly.",
+                most=MOST_PER_MINUTE,
+            )
+            return sentence, 429
+        case EditError():
+            return _("That change does not fit the rows as they are now."), 409
+        case DiskFullError():
+            sentence = _(
+                "The computer's disk is full or cannot be written, so that was not saved. "
+                "Everything before it is safe. Free some space and try again."
+            )
+            return sentence, 507
+        case HTTPException(code=404):
+            return _("There is nothing here, or not any longer."), 404
+        case HTTPException(code=413):
+            return sentences.photo_too_large(), 413
+        case HTTPException(code=int(status)) if status < 500:
+            return _("That request makes no sense. Reload the page and try again."), status
+    return _("Something went wrong, and nothing was changed."), 500
+
+
+def _answer(error: Exception) -> Response:
+    message, status = _explain(error)
+    if "X-Tap" in request.headers:
+        return Response(message, status, mimetype="text/plain")
+    return make_response(render_template("refusal.html", message=message), status)
+
+
+def init_app(app: Flask) -> None:
+    # Flask logs any other exception, and passes it on as an HTTPException of status 500.
+    for kind in (
+        Refusal,
+        InputError,
+        PhotoError,
+        TooManyPhotosError,
+        EditError,
+        DiskFullError,
+        HTTPException,
+    ):
+        app.register_error_handler(kind, _answer)

@@ -1,0 +1,147 @@
+"""The scorer's and the reader's codes as sentences in the player's language, with pieces drawn."""
+
+from collections.abc import Callable
+
+from flask import Flask, g, get_template_attribute
+from flask_babel import gettext as _
+from flask_babel import lazy_gettext as _l
+from markupsafe import Markup, escape
+
+from scorer import ENGLISH, JOKER, Message, Piece
+from vision.reading import Caution
+from webapp.web.hosting import MOST_MEGABYTES
+
+PRESETS = {
+    "classic": _l("Classic"),
+    "xp": _l("Six-player box"),
+    "polish": _l("Polish Rummy"),
+    "cards": _l("Playing cards"),
+    "spanish": _l("Spanish cards"),
+}
+BOXES = {"tiles": _l("tiles"), "french": _l("playing cards"), "spanish": _l("Spanish cards")}
+SUITS = {
+    "tiles": {
+        "k": _l("black"),
+        "b": _l("blue"),
+        "r": _l("red"),
+        "o": _l("orange"),
+        "g": _l("green"),
+        "y": _l("yellow"),
+    },
+    "french": {"c": _l("clubs"), "d": _l("diamonds"), "h": _l("hearts"), "s": _l("spades")},
+    "spanish": {"o": _l("oros"), "c": _l("copas"), "e": _l("espadas"), "b": _l("bastos")},
+}
+SETTINGS = {
+    "turn_seconds": _l("Seconds for a turn"),
+    "opening_points": _l("Points needed to open"),
+    "opening_in_one_meld": _l("The opening must be a single meld"),
+    "table_on_opening_turn": _l("The table may be used on the opening turn"),
+    "drawn_piece_may_open": _l("A piece just drawn may be used to open"),
+    "joker_fixed": _l("A joker on the table is fixed until swapped"),
+    "keep_three": _l("A meld that is borrowed from keeps three pieces"),
+    "one_after_top": _l("A run may end with a 1 after the top number"),
+    "time_out": _l("When time runs out"),
+    "joker_penalty": _l("A joker left on a rack counts"),
+    "never_opened_penalty": _l("Penalty for never opening (0 is none)"),
+    "could_have_opened_penalty": _l("Penalty if that rack could have opened (0 is none)"),
+    "match_by": _l("The match goes to"),
+    "box": _l("Played with"),
+    "suits": _l("Colours or suits"),
+    "top_rank": _l("Top number"),
+    "copies": _l("Copies of each piece"),
+    "jokers": _l("Jokers"),
+    "dealt": _l("Pieces dealt to each player"),
+}
+CHOICES = {
+    "box": BOXES,
+    "time_out": {
+        "draw_or_undo_and_draw_three": _l("Draw 1. If a move is half made, put the table back and draw 3."),
+        "keep_unplaced": _l("Take the pieces that did not fit onto your rack."),
+        "undo_and_draw_one": _l("Put the table back as it was, and draw 1."),
+    },
+    "match_by": {"games": _l("the most games won, then points"), "points": _l("the most points")},
+}
+_COURT = {1: ("A", _l("ace")), 11: ("J", _l("jack")), 12: ("Q", _l("queen")), 13: ("K", _l("king"))}
+_REGIONS = {
+    "left": _l("on the left"),
+    "right": _l("on the right"),
+    "top": _l("at the top"),
+    "bottom": _l("at the bottom"),
+    "middle": _l("in the middle"),
+}
+_ADVICE = {
+    "hole": _l("A row {where} has a hole the size of a piece. Check it, or close it up."),
+    "cut_off": _l("A row {where} is cut off. Step back until all of it shows."),
+    "glare": _l("Glare {where} may hide a piece. Tilt the phone a little."),
+    "blur": _l("The photo is blurred. Hold still and try again."),
+    "too_small": _l("The pieces are too small to read. Move closer."),
+    "no_colour": _l("The photo is black and white. Turn the camera's filter off."),
+    "unread": _l("Something {where} may be a piece. Make sure that its number shows."),
+    "unclear_row": _l("It is unclear where a row {where} ends. Move the rows apart."),
+    "unclear_place": _l("It is unclear whether the pieces {where} are on the table or on a rack."),
+}
+# The scorer's own sentences for these name the keys of a TOML file, which no page shows.
+WITHOUT_KEYS = {
+    "bad_number": _l("“{key}” must be a whole number from {least} to {most}."),
+    "bad_suits": _l("Choose at least one colour or suit."),
+    "box_too_small": _l(
+        "The box holds {total} pieces: too few to deal {dealt} to each of {players} players."
+    ),
+    "opening_out_of_reach": _l("Under these rules no opening can count more than {most}."),
+    "penalty_order": _l(
+        "The penalty for a rack that could have opened needs one for never opening, and may not be below it."
+    ),
+}
+
+
+def index_of(piece: Piece, box: str) -> str:
+    """What is printed on the piece."""
+    return _COURT[piece.rank][0] if box == "french" and piece.rank in _COURT else str(piece.rank)
+
+
+def name_of(piece: Piece, box: str) -> str:
+    if piece.is_joker:
+        return _("joker")
+    suit = SUITS[box][piece.suit]
+    if box == "tiles":
+        return _("%(colour)s %(number)s", colour=suit, number=piece.rank)
+    rank = _COURT[piece.rank][1] if box == "french" and piece.rank in _COURT else piece.rank
+    return _("%(rank)s of %(suit)s", rank=rank, suit=suit)
+
+
+def _filled(
+    message: Message, show_pieces: Callable[[tuple[Piece, ...]], str]
+) -> tuple[str, dict[str, object]]:
+    template = str(WITHOUT_KEYS.get(message.key) or _(ENGLISH[message.key]))
+    values = {name: show_pieces(v) if isinstance(v, tuple) else v for name, v in message.params.items()}
+    return template, {**values, "key": SETTINGS.get(str(values.get("key")), values.get("key"))}
+
+
+def sentence(message: Message) -> Markup:
+    template, values = _filled(message, get_template_attribute("pieces.html", "inline"))
+    return escape(template).format(**values)
+
+
+def plain_sentence(message: Message) -> str:
+    template, values = _filled(message, lambda row: ", ".join(name_of(p, g.match.rules.box) for p in row))
+    return template.format(**values)
+
+
+def advice(caution: Caution) -> str:
+    return str(_ADVICE[caution.code]).format(where=_REGIONS[caution.region])
+
+
+def photo_too_large() -> str:
+    return _("That photo is larger than the limit of %(most)s MB.", most=MOST_MEGABYTES)
+
+
+def init_app(app: Flask) -> None:
+    app.jinja_env.filters.update(sentence=sentence, advice=advice, index_of=index_of, name_of=name_of)
+    app.jinja_env.globals.update(
+        PRESET_NAMES=PRESETS,
+        SUITS=SUITS,
+        SETTINGS=SETTINGS,
+        CHOICES=CHOICES,
+        JOKER=JOKER,
+        photo_too_large=photo_too_large,
+    )
