@@ -4,6 +4,7 @@
 'opening_too_low'
 """
 
+from scorer.budget import Budget
 from scorer.house_rules import rules_from_dict, rules_from_toml
 from scorer.messages import (
     ENGLISH,
@@ -38,6 +39,7 @@ __all__ = [
     "JOKER",
     "PRESETS",
     "REASONS",
+    "Budget",
     "GameScore",
     "InputError",
     "Meld",

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
+from scorer.budget import spend
 from scorer.melds import meld_points, rank_at
 from scorer.pieces import JOKER, Meld, Piece, Table
 from scorer.rules import CLASSIC, MIN_MELD, RuleSet
@@ -55,6 +56,7 @@ def _packings(
     guards = sum(0x80 << shift for shift in shifts.values())
     best_order: dict[int, tuple[int, Meld]] = {}
     for meld in candidates:
+        spend(5)
         takes = sum(1 << shifts[piece] for piece in meld)
         if (points := meld_points(meld, rules)) > best_order.get(takes, (0,))[0]:
             best_order[takes] = points, meld
@@ -64,6 +66,7 @@ def _packings(
     def extend(
         left: int, melds: Table, total: int, fitting: list[tuple[int, Meld, int]]
     ) -> Iterator[tuple[Table, int]]:
+        spend(1 + len(fitting), holding=len(reached))
         for points, meld, takes in fitting:
             rest, now = left - takes, total + points
             if reached.get(rest, -1) >= min(now, rules.opening_points):

@@ -12,7 +12,7 @@ from itertools import chain
 from typing import Generic, TypeVar
 
 import scorer
-from scorer import CLASSIC, GameScore, Meld, Move, Piece, PositionError, RuleSet, Ruling
+from scorer import CLASSIC, Budget, GameScore, Meld, Move, Piece, PositionError, RuleSet, Ruling
 from scorer.pieces import Rows
 from scorer.tables import require_in_box, require_valid
 from vision.doubt.blame import bad_rows, cautions_against, named_outright, settled_reasons
@@ -88,19 +88,25 @@ def solve(
     rules: RuleSet = CLASSIC,
     *,
     opening: bool = False,
+    budget: Budget | None = None,
 ) -> Answer[Move]:
-    """The best move. A doubtful piece matters unless every reading lays the same pieces."""
+    """The best move. A doubtful piece matters unless every reading lays the same pieces.
+
+    All readings share the `budget`. One that is not solved within it leaves its pieces in doubt.
+    """
     own, shared = both = [Evidence.of_rack("rack", rack, rules), Evidence.of_table("table", table)]
     if shared.typed:
         require_valid(shared.table({}), rules)
     require_in_box((piece for seen in both if seen.typed for piece in seen.heap({})), rules)
 
     def best(changes: Changes) -> Move:
-        return scorer.solve(own.heap(changes), shared.table(changes), rules, opening=opening)
+        return scorer.solve(own.heap(changes), shared.table(changes), rules, opening=opening, budget=budget)
 
     def holds(changes: Changes) -> bool:
-        same_table = sorted(shared.heap(changes)) == sorted(shared.heap({}))
-        return same_table and sorted(best(changes).laid) == sorted(move.laid)
+        if (budget and budget.spent) or sorted(shared.heap(changes)) != sorted(shared.heap({})):
+            return False
+        other = best(changes)
+        return other.exact and other.laid == move.laid
 
     try:
         move = best({})

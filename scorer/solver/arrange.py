@@ -3,23 +3,29 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from scorer.budget import spend
 from scorer.pieces import Meld
-from scorer.solver.bound import bound_layout
 from scorer.solver.free import free_plan, free_rows
+from scorer.solver.protected import protected_layout
 from scorer.solver.rows import claims_met, with_joker
 from scorer.solver.search import best_path
 from scorer.solver.stock import PIECE, Layout, Stock
 
 NO_CEILING = PIECE * PIECE
+SETTING_UP = 100
+"""Steps."""
 
 
 def arrange(stock: Stock, protected: Sequence[Meld] = (), ceiling: int = NO_CEILING) -> Layout | None:
     """The cheapest layout that meets the claims of the `protected` melds, if one costs at most `ceiling`."""
+    if ceiling < 0:
+        return None
+    spend(SETTING_UP)
     # No layout beats the best that ignores the claims, and that one is far quicker to find.
     layout = _with_every_joker(partial(_free_layout, stock, ceiling), stock)
     if layout is None or claims_met(protected, layout.rows, stock.rules):
         return layout
-    return _with_every_joker(partial(bound_layout, stock, protected, ceiling), stock)
+    return _with_every_joker(partial(protected_layout, stock, protected, ceiling), stock)
 
 
 def _free_layout(stock: Stock, ceiling: int, thrifty: bool) -> Layout | None:

@@ -18,6 +18,8 @@ class Move:
     steps: tuple[Message, ...] = ()
     changed: tuple[int, ...] = ()
     """Indices into `table` of the melds that are new or different."""
+    exact: bool = True
+    """False when a budget ran out before it was proved that no move lays more."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -26,4 +28,5 @@ class Move:
             "points": self.points,
             "changed": list(self.changed),
             "steps": [str(step) for step in self.steps],
+            "exact": self.exact,
         }

@@ -7,21 +7,21 @@ time with all the open runs that could come in. Those costs are floors, which sh
 
 from itertools import product
 
+from scorer.budget import attempt
 from scorer.solver.free import free_plan
 from scorer.solver.free_runs import open_state
 from scorer.solver.stock import Stock
-from scorer.solver.sweep import STATE_BITS, OutOfPatienceError, Path, Plan, cheapest_path
+from scorer.solver.sweep import STATE_BITS, Path, Plan, cheapest_path
 
 PATIENCE = 4000
-"""States. Working out the floors costs about as much as visiting this many."""
+"""Steps. Working out the floors costs about as much as this many."""
 
 
 def best_path(plan: Plan, stock: Stock, ceiling: int, *, thrifty: bool) -> Path | None:
     spare_costs = None if thrifty else stock.spare_joker_costs
-    try:
-        return cheapest_path(plan, ceiling, spare_costs, patience=PATIENCE)
-    except OutOfPatienceError:
-        return cheapest_path(plan, ceiling, spare_costs, floors=_floors(stock, ceiling))
+    with attempt(steps=PATIENCE):
+        return cheapest_path(plan, ceiling, spare_costs)
+    return cheapest_path(plan, ceiling, spare_costs, floors=_floors(stock, ceiling))
 
 
 def _floors(stock: Stock, ceiling: int) -> list[list[int]]:

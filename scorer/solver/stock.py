@@ -1,11 +1,12 @@
 """The pieces that a move may use, as counts, and what the search makes of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from scorer.pieces import Piece
 from scorer.rules import RuleSet
+from scorer.scoring import rack_value
 from scorer.solver.rows import Row
 
 PIECE = 1 << 20
@@ -62,6 +63,10 @@ class Layout(NamedTuple):
     rows: list[Row]
     spare_jokers: int = 0
     """Counted as laid, but not yet given a place."""
+
+
+def cost_of(rack: Sequence[Piece], rules: RuleSet) -> int:
+    return PIECE * len(rack) + rack_value(rack, rules)
 
 
 def _changed(counts: Counts, pieces: Iterable[Piece], by: int, rules: RuleSet) -> Counts:

@@ -9,6 +9,8 @@ from collections.abc import Callable, Mapping, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple, TypeVar
 
+from scorer.budget import spend
+
 K = TypeVar("K")
 V = TypeVar("V")
 
@@ -67,13 +69,10 @@ class Lazy(dict[K, V]):
         return value
 
 
-class OutOfPatienceError(Exception):
-    pass
-
-
 _Trail = tuple["_Trail", RunMove, int] | None
 _Node = tuple[int, int, int, int, int, int, _Trail]
 _POOL_BITS = 4
+_REPORT_EVERY = 64
 
 
 def cheapest_path(
@@ -82,7 +81,6 @@ def cheapest_path(
     spare_costs: Sequence[int] | None,
     *,
     floors: Sequence[Sequence[int]] | None = None,
-    patience: int = -1,
 ) -> Path | None:
     """A* search, depth first among equal costs, for a path that costs at most `ceiling`.
 
@@ -96,6 +94,7 @@ def cheapest_path(
         0: [(0, 0, lanes, 0, plan.pool, plan.jokers, None) for lanes in plan.starts]
     }
     bounds = [0]
+    visited = 0
 
     def put_off(node: _Node, bound: int) -> None:
         if bound in waiting:
@@ -125,8 +124,9 @@ def cheapest_path(
                 if pool < len(spare_costs) and (total := cost + spare_costs[pool]) <= ceiling:
                     best, ceiling = Path(total, _unwound(trail), 0), total - 1
                 continue
-            if not (patience := patience - 1):
-                raise OutOfPatienceError
+            if not visited % _REPORT_EVERY:
+                spend(_REPORT_EVERY, holding=visited + sum(map(len, waiting.values())))
+            visited += 1
 
             price, runs, groups = faces[index]
             group_moves = groups[group]

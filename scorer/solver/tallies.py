@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import combinations, product
 from typing import NamedTuple
 
+from scorer.budget import spend
 from scorer.rules import MIN_MELD
 
 
@@ -82,6 +83,7 @@ def steps_from(tally: Tally, place: Place, wild: int) -> tuple[Step, ...]:
         for slots in _slots(tally.runs, place, have, wild):
             real = len(slots) - wild
             for credits in _credits(hopeful, slots, place.number, frozenset()):
+                spend(6)
                 if step := _step(before, place, slots, credits, real):
                     found.setdefault((real, step.tally), step)
     if not place.sets_aside:

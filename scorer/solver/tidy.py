@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from scorer.budget import Budget, attempt
 from scorer.pieces import JOKER, Meld, Piece
 from scorer.rules import RuleSet
 from scorer.solver.arrange import arrange
@@ -11,15 +12,22 @@ from scorer.solver.stock import Layout, Stock
 
 _GROWTH = sorted(((low, high) for low in range(3) for high in range(3)), key=sum)[1:]
 """Pieces added below and above a run. Three more could be a run of their own."""
+EFFORT, EFFORT_FOR_ONE = 60_000, 10_000
+"""Steps for all melds, and for each. Proving that a meld is needed can cost more than finding the move."""
 
 
 def tidy(
-    layout: Layout, stock: Stock, table: Sequence[Row], claims: dict[int, Meld], rack: Sequence[Piece]
+    layout: Layout,
+    stock: Stock,
+    table: Sequence[Row],
+    claims: dict[int, Meld],
+    rack: Sequence[Piece],
+    budget: Budget | None,
 ) -> tuple[set[int], list[Meld]]:
     """The indices of the melds of `table` that stay as they are, and the other melds afterwards.
 
-    Each meld in turn is taken out of play if the rest can still lay as much. So no meld is touched that
-    could be left alone along with those that are. `claims` holds the protected melds, by index.
+    Each meld in turn is taken out of play if the rest can still lay as much.
+    `claims` holds the protected melds, by index.
     """
     play = _InPlay(layout, stock, claims)
     # Adding to a meld is the easiest thing to do, so those that can take a rack piece stay in play longest.
@@ -27,9 +35,12 @@ def tidy(
     growing = [index for index, row in enumerate(table) if _can_take(row, faces, stock.rules)]
     others = [index for index in range(len(table)) if index not in growing]
     kept = {index for index in others if play.lift(index, table[index])}
-    for index in others + growing:
-        if index not in kept and (play.lift(index, table[index]) or play.solve_without(index, table[index])):
-            kept.add(index)
+    with attempt(budget, EFFORT):
+        for index in others + growing:
+            row = table[index]
+            if index not in kept and (play.lift(index, row) or play.solve_without(index, row)):
+                kept.add(index)
+    kept |= {index for index in others + growing if index not in kept and play.lift(index, table[index])}
     whole: list[Row] = []
     for index, old in enumerate(table):
         if index not in kept:
@@ -61,14 +72,15 @@ class _InPlay:
         return True
 
     def solve_without(self, index: int, row: Row) -> bool:
-        """Takes the row out of play, if any layout of the rest lays as much."""
+        """Takes the row out of play, if a layout of the rest that lays as much is soon found."""
         if self.lifted:
             self.stock, self.lifted = self.stock.without(self.lifted), []
         stock, claims = self.stock.without([row]), self._claims_but(index)
-        layout = arrange(stock, list(claims.values()), self.cost)
-        if layout:
-            self.rows, self.stock, self.claims = layout.rows, stock, claims
-        return layout is not None
+        with attempt(steps=EFFORT_FOR_ONE):
+            if layout := arrange(stock, list(claims.values()), self.cost):
+                self.cost, self.rows, self.stock, self.claims = layout.cost, layout.rows, stock, claims
+                return True
+        return False
 
     def _claims_but(self, index: int) -> dict[int, Meld]:
         return {other: meld for other, meld in self.claims.items() if other != index}

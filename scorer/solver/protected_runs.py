@@ -7,6 +7,7 @@ so far leave open, less those that cannot be finished.
 from collections.abc import Sequence
 from functools import partial
 
+from scorer.budget import spend
 from scorer.melds import joker_meanings, rank_at
 from scorer.pieces import JOKER, Meld, Piece
 from scorer.rules import RuleSet
@@ -15,7 +16,7 @@ from scorer.solver.sweep import Lazy, RunMove
 from scorer.solver.tallies import Claim, Place, Step, Tally, steps_from
 
 
-class BoundRuns:
+class ProtectedRuns:
     def __init__(
         self,
         suit: str,
@@ -76,6 +77,7 @@ class BoundRuns:
         tallies, place, states = self._states[done][state], self.places[done], self._states[done + 1]
         reached: dict[tuple[int, int, int], dict[Tally, int]] = {}
         for tally in tallies:
+            spend(5)
             for wild in range(self.jokers + 1):
                 for real, aside, after, _ in steps_from(tally, place, wild):
                     if wild + (owed := self._owed(done + 1, after)) <= self.jokers:
@@ -103,6 +105,7 @@ class BoundRuns:
         if done == len(self.places):
             return tally.complete
         if (key := (done, tally, jokers)) not in self._finishes:
+            spend(2, holding=len(self._finishes))
             self._finishes[key] = any(
                 self._can_finish(done + 1, step.tally, jokers - wild)
                 for wild in range(jokers + 1)

@@ -5,22 +5,23 @@ from functools import lru_cache
 from itertools import product
 from operator import sub
 
+from scorer.budget import spend
 from scorer.melds import read_meld
 from scorer.pieces import JOKER, Meld
 from scorer.rules import MIN_MELD, RuleSet
-from scorer.solver.bound_groups import BoundGroups
-from scorer.solver.bound_runs import BoundRuns
+from scorer.solver.protected_groups import ProtectedGroups
+from scorer.solver.protected_runs import ProtectedRuns
 from scorer.solver.rows import Line, Row
 from scorer.solver.search import best_path
 from scorer.solver.stock import PIECE, Layout, Stock
 from scorer.solver.sweep import Face, Plan
 
 # Tidying solves again and again with one meld fewer, which leaves most suits and ranks as they were.
-_runs = lru_cache(maxsize=16)(BoundRuns)
-_groups = lru_cache(maxsize=64)(BoundGroups)
+_runs = lru_cache(maxsize=16)(ProtectedRuns)
+_groups = lru_cache(maxsize=64)(ProtectedGroups)
 
 
-def with_claims(table: Sequence[Meld], rules: RuleSet) -> dict[int, Meld]:
+def protected_melds(table: Sequence[Meld], rules: RuleSet) -> dict[int, Meld]:
     """The melds that the rules protect, by index, in their right order."""
     return {
         index: read_meld(meld, rules)[0]
@@ -29,9 +30,10 @@ def with_claims(table: Sequence[Meld], rules: RuleSet) -> dict[int, Meld]:
     }
 
 
-def bound_layout(stock: Stock, earlier: Sequence[Meld], ceiling: int, thrifty: bool) -> Layout | None:
+def protected_layout(stock: Stock, earlier: Sequence[Meld], ceiling: int, thrifty: bool) -> Layout | None:
     best = None
     for lines in product(*(dict.fromkeys(_homes(meld, stock.rules)) for meld in earlier)):
+        spend(50)
         homed: dict[Line, tuple[Meld, ...]] = {}
         for line, meld in zip(lines, earlier, strict=True):
             homed[line] = (*homed.get(line, ()), meld)

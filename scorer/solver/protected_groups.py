@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import combinations, product
 
+from scorer.budget import spend
 from scorer.pieces import JOKER, Meld, Piece
 from scorer.rules import MIN_MELD, RuleSet
 from scorer.solver.free_groups import IMPOSSIBLE, group_counts
@@ -16,7 +17,7 @@ Gifts = tuple[int, ...]
 _BASE = 8
 
 
-class BoundGroups:
+class ProtectedGroups:
     def __init__(
         self,
         rank: int,
@@ -65,6 +66,7 @@ class BoundGroups:
         copies = [given + least for given, least in zip(gifts, self.least, strict=True)]
         for jokers in range(self.jokers + 1):
             for rows in self._deals(copies, jokers):
+                spend(30)
                 if claims_met(self.earlier, rows, self.rules):
                     found[jokers] = rows
                     break
@@ -89,6 +91,7 @@ def _share_out(copies: list[tuple[Piece, int]], count: int, largest: int) -> lis
     """Each different way to put the copies of every face into different ones of `count` groups."""
     ways: list[tuple[Meld, ...]] = [((),) * count]
     for face, given in copies:
+        spend(5 * len(ways))
         grown = (
             tuple(sorted((*group, face) if index in takers else group for index, group in enumerate(way)))
             for way in ways

@@ -1,0 +1,87 @@
+"""The best layout that a budget allows, from a table that is already a legal one."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from random import Random
+
+from scorer.budget import Budget, attempt, spend
+from scorer.pieces import Meld, Piece
+from scorer.rules import RuleSet
+from scorer.solver.arrange import NO_CEILING, arrange
+from scorer.solver.protected import protected_melds
+from scorer.solver.rows import Row, claims_met
+from scorer.solver.stock import Layout, Stock, cost_of
+
+FIRST_TRY = 30_000
+"""Steps that settle nearly every position."""
+FIRST_CORNERS = 20_000
+"""Steps for finding some move. Like the first try, they are taken even when time is up."""
+CORNER_TRY = 3_000
+MOST_FAILURES = 40
+"""Corners in a row that lay nothing more."""
+CORNER_SIZES = (2, 4, 6, 9)
+"""In melds."""
+
+
+def best_layout(
+    table: Sequence[Row],
+    rack: Sequence[Piece],
+    protected: Sequence[Meld],
+    rules: RuleSet,
+    budget: Budget | None,
+    ceiling: int = NO_CEILING,
+) -> tuple[Layout, bool]:
+    """A legal layout, and whether it is proved that no cheaper one costs at most `ceiling`.
+
+    The exact search has no layout to show until it ends. So where it is slow, a good one is found first.
+    """
+    stock, best = Stock.of(table, rack, rules), _Corners(table, rack, protected, rules)
+    with attempt(steps=FIRST_TRY):
+        return arrange(stock, protected, ceiling) or best.layout, True
+    with attempt(steps=FIRST_CORNERS):
+        best.improve()
+    with attempt(budget):
+        best.improve()
+        return arrange(stock, protected, min(ceiling, best.layout.cost - 1)) or best.layout, True
+    return best.layout, not best.layout.cost
+
+
+class _Corners:
+    """Lays more and more of the rack, by solving a few melds at a time around a piece that is left."""
+
+    def __init__(
+        self, table: Sequence[Row], rack: Sequence[Piece], protected: Sequence[Meld], rules: RuleSet
+    ) -> None:
+        self.layout, self.rack = Layout(cost_of(rack, rules), list(table)), Counter(rack)
+        self.protected, self.rules = protected, rules
+        self.failures = 0
+        self.rng = Random(0)
+
+    def improve(self) -> None:
+        while self.rack and self.failures < MOST_FAILURES:
+            spend(1)
+            self.failures += 1
+            with attempt(steps=CORNER_TRY):
+                self._solve_corner(self.rng.choice(list(self.rack)))
+
+    def _solve_corner(self, piece: Piece) -> None:
+        rules, size = self.rules, self.rng.choice(CORNER_SIZES)
+        rows = sorted(self.layout.rows, key=lambda row: _distance(row, piece) + self.rng.uniform(0, 3))
+        near, far = rows[:size], rows[size:]
+        melds = [row.pieces for row in near]
+        stock = Stock.of(near, self.rack.elements(), rules)
+        found = arrange(stock, list(protected_melds(melds, rules).values()), self.layout.cost - 1)
+        # Two legal turns in a row need not make one.
+        if found and claims_met(self.protected, far + found.rows, rules):
+            self.rack += Counter(chain(*melds))
+            self.rack -= Counter(chain(*(row.pieces for row in found.rows)))
+            self.layout, self.failures = Layout(found.cost, far + found.rows), 0
+
+
+def _distance(row: Row, piece: Piece) -> int:
+    """How unlikely the row is to help. A joker can help anywhere."""
+    return min(
+        abs(other.rank - piece.rank) + (other.suit != piece.suit) if other.rank and piece.rank else 1
+        for other in row.pieces
+    )
