@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-import models
 from vision.marks.crops import Floats, Pixels
+from vision.shipped import MODELS
 
 _BATCH = 64
 """Crops a run: larger batches only add memory."""
@@ -17,7 +17,13 @@ _loading = threading.Lock()
 
 
 def default_folder() -> Path:
-    return Path(os.environ.get("MELDCAM_MODELS") or Path(models.__file__).parent)
+    return Path(os.environ.get("MELDCAM_MODELS") or MODELS)
+
+
+def _threads() -> int:
+    """OpenMP allows a list, whose first number counts. Anything else gives 0, which means every core."""
+    first = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    return min(int(first), os.cpu_count() or 1) if first.isdecimal() else 0
 
 
 class Network:
@@ -25,7 +31,7 @@ class Network:
         options = onnxruntime.SessionOptions()
         # Several small networks take turns, and threads that spin for one would starve the next.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", 0))  # 0: every core
+        options.intra_op_num_threads = _threads()
         options.enable_mem_pattern = False
         onnxruntime.disable_telemetry_events()
         self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
