@@ -20,7 +20,7 @@ from vision.training.fitting.crop_tasks import AlignerTask, PlacerTask, ReaderTa
 from vision.training.fitting.detector_task import DetectorTask
 from vision.training.fitting.loop import Task, fit
 from vision.training.fitting.onnx_weights import restore
-from vision.training.scenes.compose import training_scene
+from vision.training.scenes.cuts import training_scene
 
 
 @dataclass(frozen=True)

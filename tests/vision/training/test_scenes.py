@@ -4,7 +4,7 @@ import pytest
 from scorer import PRESETS, check_table
 from vision.boxes import BOXES
 from vision.training.artwork.outside import Art
-from vision.training.scenes.compose import training_scene
+from vision.training.scenes.cuts import training_scene
 from vision.training.scenes.tables import FAULTS, faulty_table, valid_table
 
 

@@ -9,7 +9,7 @@ from vision.marks.detector import detect, suppress
 from vision.marks.mark_reader import MarkReader
 from vision.marks.networks import network, softmax
 from vision.training.data.sampling import cut
-from vision.training.data.store import MINED, Records, Store
+from vision.training.data.store import POSED, Records, Store
 
 _SCALES = (1.0, 1.35, 0.75, 1.0, 0.45)
 _MOST_IN_A_SCENE, _BATCH = 24, 256
@@ -52,4 +52,4 @@ def _phantoms(store: Store, models: Path, most_scenes: int) -> Records:
             unlabelled = real and presence * legibility > 0.7
             if store.is_blank(scene, pose[:, 2]) and not unlabelled:
                 mistakes += [(scene, pose)] * (1 + round(4 * presence))
-    return np.array(mistakes, MINED)
+    return np.array(mistakes, POSED)

@@ -19,7 +19,7 @@ from vision.marks.mark_reader import Mark, MarkReader
 from vision.marks.search import find_marks
 from vision.training.data.datasets import Dataset, Label
 from vision.training.data.store import DECOY, MARK, UNKNOWN, Example, Records, palette
-from vision.training.scenes.compose import TRAINING_SIDE
+from vision.training.scenes.cuts import TRAINING_SIDE
 
 _LARGEST_UNIT = 46
 

@@ -8,7 +8,7 @@ import numpy as np
 from vision.marks.crops import Floats, Pixels, View, compose, cut_each, make_poses, rotations, units
 from vision.training.artwork.paint import Rng
 from vision.training.data.store import Records, Store
-from vision.training.scenes.compose import TRAINING_SIDE
+from vision.training.scenes.cuts import TRAINING_SIDE
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,10 @@ def jitter(rng: Rng, poses: Floats, turn: float, scale: float, skew: float, shif
 
 
 def draw_blanks(rng: Rng, store: Store, count: int) -> tuple[Records, Floats]:
-    """Scenes and poses that centre on no mark: mined mistakes, decoys, near misses and anywhere."""
-    mined = draw(rng, store.mined, rng.binomial(count, min(0.7, len(store.mined) / 1000)))
+    """Scenes and poses on no mark: other print, mined mistakes, decoys, near misses and anywhere."""
+    printed = draw(rng, store.lookalikes, rng.binomial(count, min(0.3, len(store.lookalikes) / 5000)))
+    mined = draw(rng, store.mined, rng.binomial(count - len(printed), min(0.7, len(store.mined) / 1000)))
+    mined = np.concatenate([printed, mined])
     found_scenes, found_poses = list(mined["scene"]), list(jitter(rng, mined["pose"], 0.1, 0.1, 0.03, 0.04))
     while len(found_scenes) < count:
         marks = draw(rng, store.readable, count)

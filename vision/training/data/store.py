@@ -1,7 +1,7 @@
 """Training scenes on disk: shards of raw pixels, mapped into memory, with their marks and decoys."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +30,8 @@ MARK = np.dtype(
     ]
 )
 DECOY = np.dtype([("scene", "i4"), ("at", "f4", (2,)), ("unit", "f4")])
-MINED = np.dtype([("scene", "i4"), ("pose", "f4", (2, 3))])
+POSED = np.dtype([("scene", "i4"), ("pose", "f4", (2, 3))])
+_KINDS = {"marks": MARK, "decoys": DECOY, "lookalikes": POSED}
 Records = NDArray[Any]
 
 
@@ -39,6 +40,8 @@ class Example:
     pixels: Pixels
     marks: Records
     decoys: Records
+    lookalikes: Records = field(default_factory=lambda: np.empty(0, POSED))
+    """Letters and numbers that are on no piece."""
 
 
 def palette(box: Box, suits: str) -> list[bool]:
@@ -55,20 +58,24 @@ def example_of(scene: Scene, box: Box) -> Example:
             rows.append((0, mark.pose, *identity, mark.body, mark.sprite.on_rack, mark.visible))
     marks = np.array(rows, MARK)
     unit = np.median(units(marks["pose"])) if rows else 30
-    return Example(scene.pixels, marks, np.array([(0, at, unit) for at in scene.decoys], DECOY))
+    decoys = np.array([(0, at, unit) for at in scene.decoys], DECOY)
+    printed = [(0, mark.pose) for mark in scene.marks if not mark.sprite.piece and mark.visible >= READABLE]
+    return Example(scene.pixels, marks, decoys, np.array(printed, POSED))
 
 
 def write_shard(path: Path, examples: Iterable[Example]) -> None:
-    pixels, marks, decoys = [], [], []
+    pixels = []
+    records: dict[str, list[Records]] = {kind: [] for kind in _KINDS}
     for index, example in enumerate(examples):
-        example.marks["scene"] = example.decoys["scene"] = index
         pixels.append(example.pixels)
-        marks.append(example.marks)
-        decoys.append(example.decoys)
+        for kind, found in records.items():
+            found.append(getattr(example, kind))
+            found[-1]["scene"] = index
     path.parent.mkdir(parents=True, exist_ok=True)
     np.save(path.with_suffix(".npy"), np.stack(pixels))
     # Written last and renamed, so that an interrupted shard does not count.
-    np.savez(path.with_suffix(".part.npz"), marks=np.concatenate(marks), decoys=np.concatenate(decoys))
+    marks, decoys, lookalikes = map(np.concatenate, records.values())
+    np.savez(path.with_suffix(".part.npz"), marks=marks, decoys=decoys, lookalikes=lookalikes)
     path.with_suffix(".part.npz").replace(path.with_suffix(".labels"))
 
 
@@ -85,17 +92,17 @@ class Store:
     def __init__(self, folder: Path, box: Box) -> None:
         self.folder, self.box = folder, box
         self.images: list[Pyramid] = []
-        marks, decoys = [np.empty(0, MARK)], [np.empty(0, DECOY)]
+        records = {kind: [np.empty(0, dtype)] for kind, dtype in _KINDS.items()}
         for path in sorted(folder.glob("*.labels")):
             with np.load(path) as labels:
-                for records, key in ((marks, "marks"), (decoys, "decoys")):
-                    records.append(labels[key])
-                    records[-1]["scene"] += len(self.images)
+                for kind, found in records.items():
+                    found.append(labels[kind])
+                    found[-1]["scene"] += len(self.images)
             self.images += map(Pyramid, np.asarray(np.load(path.with_suffix(".npy"), mmap_mode="r")))
-        self.marks, self.decoys = np.concatenate(marks), np.concatenate(decoys)
+        self.marks, self.decoys, self.lookalikes = map(np.concatenate, records.values())
         self.readable = self.marks[self.marks["visible"] >= READABLE]
         self.mined_path = folder / "mined.npy"
-        self.mined: Records = np.load(self.mined_path) if self.mined_path.exists() else np.empty(0, MINED)
+        self.mined: Records = np.load(self.mined_path) if self.mined_path.exists() else np.empty(0, POSED)
         self.doubts_path = folder / "doubts.npy"
         known = self.doubts_path.exists()
         self.doubts: Floats = np.load(self.doubts_path) if known else np.zeros(len(self.readable))

@@ -71,7 +71,9 @@ class AlignerTask(_CropTask):
         crops: list[Pixels] = []
         boxes, seen = [], []
         for store, count in shares(rng, self._sources, self._MARKS):
-            marks = draw(rng, store.readable, count)
+            marks = (
+                draw_doubtful(rng, store, count) if rng.random() < 0.5 else draw(rng, store.readable, count)
+            )
             axes = rotations(rng.uniform(0, 2 * np.pi, count)) * units(marks["pose"])[:, None, None]
             frames = jitter(rng, make_poses(axes, marks["pose"][:, :, 2]), 0, 0.14, 0.03, 0.06)
             crops += cut(store, marks["scene"], frames, ALIGN_VIEW)

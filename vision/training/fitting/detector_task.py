@@ -15,7 +15,7 @@ from vision.training.artwork.paint import Rng, log_uniform
 from vision.training.data.sampling import Source, draw_stores
 from vision.training.data.store import Store
 from vision.training.fitting.loop import DEVICE, Forward, recolour, save_onnx
-from vision.training.scenes.compose import TRAINING_SIDE
+from vision.training.scenes.cuts import TRAINING_SIDE
 
 os.environ["YOLO_OFFLINE"] = "1"  # or Ultralytics probes the network and sends analytics
 _open_image = Image.open
@@ -68,7 +68,8 @@ class DetectorTask:
     def _cut(rng: Rng, store: Store) -> tuple[Pixels, Floats]:
         """A square of a scene, and its marks as normalised centre x, y, width and height."""
         draw = rng.random()
-        spots = store.mined if draw < 0.2 and len(store.mined) else store.readable
+        spots = store.lookalikes if draw < 0.06 else store.mined if draw < 0.22 else store.readable
+        spots = spots if len(spots) else store.readable
         spot = spots[rng.integers(len(spots))]
         scene, centre, unit = spot["scene"], spot["pose"][:, 2], float(units(spot["pose"]))
         if draw > 0.88:

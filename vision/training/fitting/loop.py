@@ -77,6 +77,7 @@ def _has_fast_bfloat16() -> bool:
 
 def fit(task: Task, checkpoint: Path, steps: int, rate: float, seed: int) -> None:
     """Train up to `steps`, going on from `checkpoint` if it exists."""
+    torch.set_flush_denormal(True)  # or the tiny weights of idle channels halve a CPU's speed
     network = task.network.to(DEVICE, memory_format=torch.channels_last).train()
     optimiser, done = _Optimiser(network), 0
     if checkpoint.exists():

@@ -1,4 +1,4 @@
-"""What the room's light and a phone's camera do to a scene."""
+"""What daylight and a phone's camera do to a staged scene."""
 
 import cv2
 import numpy as np
@@ -58,6 +58,11 @@ def expose(rng: Rng, image: Pixels, unit: float, harshness: float = 1.0) -> Pixe
     grain = rng.integers(0, 256, image.shape, np.uint8)
     amount = rng.random() ** 2 * 0.11 * harshness
     image = cv2.addWeighted(image, 1, grain, amount, -128 * amount)
-    quality = [cv2.IMWRITE_JPEG_QUALITY, round(95 - rng.uniform(0, 55) * harshness)]
-    _, saved = cv2.imencode(".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR), quality)
+    return as_jpeg(image, round(95 - rng.uniform(0, 55) * harshness))
+
+
+def as_jpeg(image: Pixels, quality: int) -> Pixels:
+    _, saved = cv2.imencode(
+        ".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality]
+    )
     return np.asarray(cv2.imdecode(saved, cv2.IMREAD_COLOR_RGB))

@@ -7,9 +7,14 @@ import cv2
 import numpy as np
 
 from scorer.pieces import Piece
+from vision.boxes import FRENCH, SPANISH, TILES, Box
 from vision.marks.crops import Floats
 from vision.training.artwork.faces import Design, Face
+from vision.training.artwork.french.design import french_design
+from vision.training.artwork.outside import Art
 from vision.training.artwork.paint import Rng, pick, smooth_noise
+from vision.training.artwork.spanish.design import spanish_design
+from vision.training.artwork.tiles.design import TileDesign
 from vision.training.scenes import scenery
 from vision.training.scenes.stage import Sprite, lying, turn_about
 
@@ -42,8 +47,8 @@ class Dealer:
         self, rng: Rng, design: Design, ten: Piece, cards: bool, mess: float, shown: float = 0
     ) -> None:
         """`ten` has the widest index. Of an overlapped card, the index or `shown` of the width shows."""
-        self.rng, self._design, self._cards, self._mess = rng, design, cards, mess
-        self._thickness = 0.0 if cards else rng.uniform(0.1, 0.32)
+        self.rng, self._design, self.cards, self._mess = rng, design, cards, mess
+        self.thickness = 0.0 if cards else rng.uniform(0.1, 0.32)
         self._back = design.back()
         if cards and mess > 0.7 and rng.random() < 0.6:
             self._back = scenery.motif_back(rng, self._back)
@@ -58,9 +63,9 @@ class Dealer:
 
     def put(self, piece: Piece | None, x: float, y: float, angle: float = 0) -> Sprite:
         face = self._design.face(piece) if piece else self._back
-        if self._cards and self.rng.random() < 0.08 * self._mess:
+        if self.cards and self.rng.random() < 0.08 * self._mess:
             face = _bent(self.rng, face)
-        return replace(lying(face, x, y, angle, 1, self._thickness), piece=piece)
+        return replace(lying(face, x, y, angle, 1, self.thickness), piece=piece)
 
     def _upside_down(self, chance: float) -> float:
         return np.pi * (self.rng.random() < chance)
@@ -68,8 +73,8 @@ class Dealer:
     def side_by_side(self, pieces: Pieces) -> list[Sprite]:
         rng, mess = self.rng, self._mess
         slack = pick(rng, (0.01, 0.03, 0.1)) * mess
-        xs = np.cumsum(1.005 + 0.04 * self._cards + np.abs(rng.normal(0, slack, len(pieces))))
-        inverted = 0.5 if self._cards else pick(rng, (0, 0, 0.3)) * mess
+        xs = np.cumsum(1.005 + 0.04 * self.cards + np.abs(rng.normal(0, slack, len(pieces))))
+        inverted = 0.5 if self.cards else pick(rng, (0, 0, 0.3)) * mess
         stagger = pick(rng, (0.02, 0.05, 0.12)) * mess
         return [
             self.put(
@@ -113,7 +118,7 @@ class Dealer:
         return sprites
 
     def meld(self, pieces: Pieces) -> list[Sprite]:
-        draw = self.rng.random() if self._cards else 0
+        draw = self.rng.random() if self.cards else 0
         if draw < 0.15:
             return self.side_by_side(pieces)
         return self.fan(pieces) if draw > 0.72 else self.overlapped(pieces, column=draw > 0.55)
@@ -122,7 +127,7 @@ class Dealer:
         """At any angle; tiles touch but seldom overlap, while cards may."""
         rng, sprites = self.rng, []
         taken: list[cv2.typing.RotatedRect] = []
-        room = rng.uniform(0.5, 1) if self._cards else pick(rng, (1.0, 1.0, 1.0, 0.8))
+        room = rng.uniform(0.5, 1) if self.cards else pick(rng, (1.0, 1.0, 1.0, 0.8))
         for piece in pieces:
             for _ in range(12):
                 x, y, angle = *rng.uniform(-radius, radius, 2), rng.uniform(0, 2 * np.pi)
@@ -153,7 +158,7 @@ class Dealer:
                 )
             ledge = scenery.board(material, length, lip, rng.uniform(0.7, 1.5))
             foot = y + self.height / 2 + lip / 2 - rng.uniform(0, 0.12)
-            laid.append(lying(ledge, 0, foot, width=length, thickness=self._thickness + 0.03))
+            laid.append(lying(ledge, 0, foot, width=length, thickness=self.thickness + 0.03))
             sprites += [sprite.moved(np.eye(3), (0, 0, -0.25 * tier)) for sprite in laid]
         lean = turn_about(0, rng.uniform(0.5, 1.1))
         return [replace(sprite.moved(lean, (0, 1, -0.2)), on_rack=True) for sprite in sprites]
@@ -179,6 +184,27 @@ class Dealer:
             parts.append(lying(scenery.limb(rng, skin, 3.6), x, y, side * rng.uniform(1.1, 1.7), 0.28))
         thumb = towards_wrist(0.1, scenery.limb(rng, skin, 3.3, nail=True), rng.uniform(0.28, 0.38))
         return [replace(sprite, on_rack=True) for sprite in [*parts, *self.fan(pieces), thumb]]
+
+
+def new_dealer(
+    rng: Rng,
+    art: Art,
+    box: Box,
+    suits: str,
+    mess: float,
+    shown: float,
+    tile_width: int,
+    unusual: bool = False,
+) -> Dealer:
+    """The dealer of a new maker's design. `unusual` widens the designs beyond the commonest."""
+    design: Design
+    if box is FRENCH:
+        design = french_design(rng, art)
+    elif box is SPANISH:
+        design = spanish_design(rng, art)
+    else:
+        design = TileDesign(rng, art, suits, tile_width, unusual)
+    return Dealer(rng, design, Piece(suits[0], 10), box is not TILES, mess, shown)
 
 
 def _is_free(spot: cv2.typing.RotatedRect, taken: list[cv2.typing.RotatedRect]) -> bool:

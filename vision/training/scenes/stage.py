@@ -29,6 +29,8 @@ class Sprite:
     thickness: float = 0.0
     piece: Piece | None = None
     on_rack: bool = False
+    slot: tuple[int, int] | None = None
+    """Which meld the piece was laid in, and its position there."""
 
     @property
     def plane(self) -> Floats:
@@ -48,6 +50,15 @@ class Sprite:
 
 def lying(face: Face, x: float, y: float, angle: float = 0, width: float = 1, thickness: float = 0) -> Sprite:
     return Sprite(face, np.array([x, y, -thickness]), turn_about(2, angle), width, thickness)
+
+
+TABLE = np.diag([1.0, 1.0, 0.0])
+"""The table's plane, for `Camera.homography`."""
+
+
+def looking(tilt: float, yaw: float, roll: float) -> Floats:
+    """A camera's turn, `tilt` radians off the vertical."""
+    return turn_about(2, roll) @ turn_about(0, -tilt) @ turn_about(2, yaw)
 
 
 @dataclass(frozen=True)
@@ -75,6 +86,16 @@ class Camera:
     def homography(self, plane: Floats) -> Floats:
         return self.matrix @ np.vstack([plane, (0, 0, 1)])
 
+    def on_table(self, step: int) -> Floats:
+        """For every `step`th pixel, the table's x and y, each over its depth, and 1 over the depth."""
+        x, y = np.meshgrid(*(np.arange(step / 2, side, step) for side in self.size))
+        return np.stack([x, y, np.ones_like(x)], -1) @ np.linalg.inv(self.homography(TABLE)).T
+
+    def far_first(self, sprites: list[Sprite]) -> list[Sprite]:
+        """Tiles on the table, ordered so that a near one hides the side of a far one."""
+        eye = -self.turn[2] * self.distance
+        return sorted(sprites, key=lambda sprite: -float(np.linalg.norm(sprite.centre - eye)))
+
     def framing(self, sprites: list[Sprite], margin: float) -> "Camera":
         """Zoomed and shifted so that all the sprites show."""
         pixels, _ = replace(self, shift=(0, 0)).project(np.vstack([sprite.corners for sprite in sprites]))
@@ -95,7 +116,7 @@ class Mark:
     visible: float
 
 
-def _through(homography: Floats, points: Floats) -> Floats:
+def through(homography: Floats, points: Floats) -> Floats:
     seen = points @ homography[:, :2].T + homography[:, 2]
     return seen[:, :2] / seen[:, 2:]
 
@@ -171,9 +192,9 @@ class Stage:
         sprite, homography = self._painted[index]
         centre = np.array([imprint.x, imprint.y])
         unit = -imprint.unit if imprint.inverted else imprint.unit
-        origin, right, down = _through(homography, centre + np.array([[0, 0], [1, 0], [0, 1]]))
+        origin, right, down = through(homography, centre + np.array([[0, 0], [1, 0], [0, 1]]))
         pose = np.stack([(right - origin) * unit, (down - origin) * unit, origin], 1)
-        ink = _through(homography, centre + _INK_GRID * (imprint.half_width, imprint.half_height))
+        ink = through(homography, centre + _INK_GRID * (imprint.half_width, imprint.half_height))
         body = (np.array(sprite.face.rgba.shape[1::-1]) / 2 - centre) / unit
         return Mark(sprite, pose, body, float(self._shown(index, ink).mean()))
 
@@ -187,7 +208,7 @@ class Stage:
     def decoys(self) -> Floats:
         found = [np.empty((0, 2))]
         for index, (sprite, homography) in enumerate(self._painted):
-            pixels = _through(homography, np.array(sprite.face.decoys).reshape(-1, 2))
+            pixels = through(homography, np.array(sprite.face.decoys).reshape(-1, 2))
             found.append(pixels[self._shown(index, pixels)])
         return np.vstack(found)
 

@@ -29,12 +29,34 @@ def _inks(rng: Rng, suits: str) -> dict[str, Floats]:
     }
 
 
+def _unusual_inks(rng: Rng, suits: str) -> dict[str, Floats]:
+    """Brick reds, dark blues and pale inks. One maker's red may be another's orange, but never its own."""
+    u, inks = rng.uniform, _inks(rng, suits)
+    if rng.random() < 0.35:
+        red = u(3, 15)
+        inks["r"] = hsv(red, u(0.62, 0.92), u(0.5, 0.85))
+        inks["o"] = hsv(u(red + 16, 52), u(0.7, 1), u(0.75, 1))
+        inks["y"] = hsv(u(red + 26, 56), u(0.7, 1), u(0.75, 0.98))
+    elif rng.random() < 0.3:
+        red = u(-20, -4)
+        inks["r"] = hsv(red, u(0.6, 0.95), u(0.5, 0.95))
+        inks["o"] = hsv(u(max(red + 19, 11), 24), u(0.7, 0.95), u(0.75, 1))
+    hue = u(200 if "g" in suits else 172, 232)
+    if rng.random() < 0.4:
+        value = u(0.28, 0.5)
+        inks["b"] = hsv(hue, u(0.6, 1), value)
+        inks["k"] = hsv(u(0, 360), u(0, 0.3), u(0.03, value - 0.16))
+    elif rng.random() < 0.3:
+        inks["b"] = hsv(hue, u(0.45, 0.75), u(0.7, 0.92))
+    return inks
+
+
 class TileDesign:
-    def __init__(self, rng: Rng, art: Art, suits: str, width: int = 72) -> None:
+    def __init__(self, rng: Rng, art: Art, suits: str, width: int = 72, unusual: bool = False) -> None:
         u = rng.uniform
         self._rng, self._suits, self._width = rng, suits, width
         self._height = round(width * u(1.3, 1.52))
-        self._inks = _inks(rng, suits)
+        self._inks = (_unusual_inks if unusual else _inks)(rng, suits)
         self._font = art.font(rng)
         stem = text_mask("0", self._font)
         stroke = np.count_nonzero(stem[len(stem) // 2] > 127) / 2
