@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from vision.layout.bodies import Body, alignment
@@ -96,9 +95,7 @@ class Inspector:
     def sharpness(self) -> float:
         """The steepest step in a typical mark, as a share of its contrast."""
         crops = self._image.cut(np.array([body.marks[0].pose for body in self._bodies]), _MARK_VIEW)
-        grey = (
-            cv2.cvtColor(np.concatenate(crops), cv2.COLOR_RGB2GRAY).reshape(len(crops), 24, 24).astype(float)
-        )
+        grey = crops @ (0.299, 0.587, 0.114)
         steps = [np.abs(np.diff(grey, axis=axis)).max((1, 2)) for axis in (1, 2)]
         return float(np.median(np.minimum(*steps) / (np.ptp(grey, axis=(1, 2)) + 1)))
 

@@ -5,14 +5,16 @@ origin, x runs right, y runs down, and 1 is the mark's unit: a tile's width, or 
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
+
+from vision.pixels import cut, halve, resize
 
 Pixels = NDArray[Any]
 Floats = NDArray[Any]
@@ -56,7 +58,7 @@ class Pyramid:
             last = self._levels[-1]
             even = last[: last.shape[0] & ~1, : last.shape[1] & ~1]
             if even.size:
-                last = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+                last = halve(even)
             self._levels.append(last)
         return self._levels[level]
 
@@ -66,7 +68,7 @@ class Pyramid:
     def scaled(self, scale: float) -> Pixels:
         height, width = self._levels[0].shape[:2]
         source = self.level(int(math.log2(max(0.8 / scale, 1))))
-        return cv2.resize(source, (max(1, round(width * scale)), max(1, round(height * scale))))
+        return resize(source, max(1, round(width * scale)), max(1, round(height * scale)))
 
 
 def cut_each(images: Sequence[Pyramid], poses: Floats, view: View) -> Pixels:
@@ -79,13 +81,12 @@ def cut_each(images: Sequence[Pyramid], poses: Floats, view: View) -> Pixels:
         warps[:, :, 2] += 0.5
         warps /= (2.0**levels)[:, None, None]
         warps[:, :, 2] -= 0.5
-        for crop, image, warp, level in zip(crops, images, warps, levels.tolist(), strict=True):
-            crop[:, left : left + window.width] = cv2.warpAffine(
-                image.level(level),
-                warp,
-                (window.width, window.height),
-                flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-                borderValue=OUTSIDE,
+        alike = defaultdict(list)
+        for index, source in enumerate(zip(images, levels.tolist(), strict=True)):
+            alike[source].append(index)
+        for (image, level), some in alike.items():
+            crops[some, :, left : left + window.width] = cut(
+                image.level(level), warps[some], window.width, window.height, OUTSIDE
             )
         left += window.width
     return crops

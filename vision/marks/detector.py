@@ -1,6 +1,5 @@
 """Where in a photo there may be marks: the YOLO detector, at one scale."""
 
-import cv2
 import numpy as np
 
 from vision.boxes import DETECTED_SIDE
@@ -16,9 +15,7 @@ def detect(detector: Network, image: Pyramid, scale: float) -> Floats:
     """Rows of x, y, unit and score, in the image's own pixels."""
     pixels = image.scaled(scale)
     below, beside = (-length % (2 * _STRIDE) for length in pixels.shape[:2])
-    found = detector(
-        cv2.copyMakeBorder(pixels, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=OUTSIDE)[None]
-    )
+    found = detector(np.pad(pixels, ((0, below), (0, beside), (0, 0)), constant_values=OUTSIDE[0])[None])
     rows, columns = np.nonzero(found["scores"][0, 0] > _LEAST_SCORE)
     left, top, right, bottom = found["sides"][0][:, rows, columns]
     x = (columns + 0.5 + (right - left) / 2) * _STRIDE / scale - 0.5
