@@ -3,7 +3,7 @@ import re
 import pytest
 from hypothesis import settings
 
-from scorer import CLASSIC, parse_piece
+from scorer import CLASSIC, Piece, parse_piece
 from vision.reading import Caution, Reading, SeenPiece
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -17,7 +17,7 @@ def build_reading(text, *cautions, rules=CLASSIC):
 
     `?o5` is another reading that the image leaves open, and `?-` is "no piece here". `!hole` is a caution
     on its row, and `!hole_` a mild one; a code passed as an argument concerns any row.
-    `@x,y,width` places a row in the photo.
+    `r5~o` may be orange along with all tiles so marked. `@x,y,width` places a row in the photo.
     """
     pieces, melds, found = [], [], [Caution(code) for code in cautions]
     for row, part in enumerate(filter(None, text.split("|"))):
@@ -28,11 +28,13 @@ def build_reading(text, *cautions, rules=CLASSIC):
             if word.startswith("!"):
                 found.append(Caution(word.strip("!_"), at=(x, y), meld=row, mild=word.endswith("_")))
                 continue
+            word, _, ink = word.partition("~")
             piece, *others = (None if name == "-" else parse_piece(name, rules) for name in word.split("?"))
+            others += [Piece(ink, piece.rank)] if ink else []
             left, right, top, bottom = x - half_width, x + half_width, y - half_height, y + half_height
             outline = ((left, top), (right, top), (right, bottom), (left, bottom))
             place, confidence = match["rack"] or "table", 0.6 if others else 0.99
-            pieces.append(SeenPiece(piece, x, y, outline, place, confidence, tuple(others)))
+            pieces.append(SeenPiece(piece, x, y, outline, place, confidence, tuple(others), ink or None))
             x += width
         melds.append(tuple(range(start, len(pieces))))
     return Reading((1200, 900), tuple(pieces), tuple(melds), tuple(found))

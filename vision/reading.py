@@ -10,17 +10,37 @@ from vision.photo_errors import WrongBoxError as WrongBoxError
 Place = Literal["table", "rack"]
 Point = tuple[int, int]
 CautionCode = Literal[
-    "hole", "cut_off", "glare", "blur", "too_small", "no_colour", "unread", "unclear_row", "unclear_place"
+    "hole",
+    "cut_off",
+    "glare",
+    "blur",
+    "too_small",
+    "too_dark",
+    "no_colour",
+    "unread",
+    "too_many_copies",
+    "unclear_row",
+    "two_melds",
+    "one_meld",
+    "unclear_place",
+    "left_out",
 ]
 Region = Literal["left", "right", "top", "bottom", "middle"]
 
-_OF_LAYOUT: tuple[CautionCode, ...] = ("unclear_row", "unclear_place")
+OF_ROWS: tuple[CautionCode, ...] = ("unclear_row", "two_melds", "one_meld")
+"""Cautions that question only where rows end."""
+_OF_LAYOUT = (*OF_ROWS, "unclear_place", "left_out")
 _ADVICE: dict[CautionCode, str] = {
     "hole": "A row in the {region} of the photo has a hole the size of a piece. Check it, or close it up.",
     "cut_off": "The {region} row is cut off. Step back until all of it shows.",
     "glare": "Glare in the {region} of the photo may hide a piece. Tilt the phone a little.",
     "blur": "The photo is blurred. Hold still and try again.",
     "too_small": "The pieces are too small to read. Move closer.",
+    "too_dark": "The photo is too dark. Turn on a light, or the flash.",
+    "too_many_copies": "The photo seems to hold more copies of a piece than the box does. Check them.",
+    "two_melds": "Two melds? A row in the {region} of the photo is valid if it is parted. Move them apart.",
+    "one_meld": "One meld? Pieces in the {region} of the photo are valid together. Close them up.",
+    "left_out": "Pieces in the {region} of the photo lie off the rack, and were not counted.",
     "no_colour": "The photo is black and white. Turn the camera's filter off.",
     "unread": "Something in the {region} of the photo may be a piece. Make sure that its number shows.",
     "unclear_row": "It is unclear where a row in the {region} of the photo ends. Move the rows apart.",
@@ -41,6 +61,8 @@ class SeenPiece:
     confidence: float = 1.0
     alternatives: tuple[Piece | None, ...] = ()
     """The other readings that the image leaves open, likeliest first. None is "no piece here"."""
+    ink_may_be: str | None = None
+    """The suit of an alternative that holds for all pieces of this ink together, or for none of them."""
 
     @property
     def doubtful(self) -> bool:
@@ -58,10 +80,24 @@ class Caution:
     """Index of the meld concerned, or None when it could be any."""
     mild: bool = False
     """It may explain why a piece is lacking, but casts no other doubt on a ruling."""
+    alone: bool = False
+    """It lies away from every meld, so it concerns the table but none of them."""
 
     @property
     def advice(self) -> str:
         return _ADVICE[self.code].format(region=self.region)
+
+    def concerns(self, meld: int) -> bool:
+        return self.meld == meld or (self.meld is None and not self.alone)
+
+
+def region_of(at: Point, size: tuple[int, int]) -> Region:
+    across, down = at[0] / size[0] - 0.5, at[1] / size[1] - 0.5
+    if max(abs(across), abs(down)) < 1 / 6:
+        return "middle"
+    if abs(across) > abs(down):
+        return "left" if across < 0 else "right"
+    return "top" if down < 0 else "bottom"
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,30 @@ from scorer import CLASSIC, Budget, GameScore, Meld, Move, Piece, PositionError,
 from scorer.pieces import Rows
 from scorer.tables import require_in_box, require_valid
 from vision.doubt.blame import bad_rows, cautions_against, named_outright, settled_reasons
-from vision.doubt.evidence import MOST_READINGS, Changes, Evidence, NoPiecesError, Option, Slot, hinges
+from vision.doubt.evidence import (
+    MOST_READINGS,
+    Changes,
+    Evidence,
+    NoPiecesError,
+    Option,
+    Slot,
+    hinges,
+    numbers_of,
+)
 from vision.reading import Caution, Reading
 
-__all__ = ["Answer", "Doubt", "NoPiecesError", "check", "score", "solve", "turn", "unsettled_rows"]
+__all__ = [
+    "Answer",
+    "Doubt",
+    "NoPiecesError",
+    "RackCount",
+    "check",
+    "count_rack",
+    "score",
+    "solve",
+    "turn",
+    "unsettled_rows",
+]
 
 MOST_SOLVES = 16
 """Solving is slow, so fewer readings are tried than for a ruling."""
@@ -51,6 +71,15 @@ class Answer(Generic[T]):
     @property
     def sure(self) -> bool:
         return not self.doubts and self.problem is None
+
+
+@dataclass(frozen=True)
+class RackCount:
+    total: int
+    could_open: bool
+    left_out: tuple[int, ...]
+    """Indices of the Reading's melds that were not counted, although they may be the player's."""
+    total_with_left_out: int
 
 
 def check(table: Reading | Rows, rules: RuleSet = CLASSIC, *, opening: bool = False) -> Answer[Ruling]:
@@ -89,12 +118,14 @@ def solve(
     *,
     opening: bool = False,
     budget: Budget | None = None,
+    whole: bool = False,
 ) -> Answer[Move]:
     """The best move. A doubtful piece matters unless every reading lays the same pieces.
 
     All readings share the `budget`. One that is not solved within it leaves its pieces in doubt.
+    `whole` is as for `count_rack`.
     """
-    own, shared = both = [Evidence.of_rack("rack", rack, rules), Evidence.of_table("table", table)]
+    own, shared = both = [Evidence.of_rack("rack", rack, rules, whole), Evidence.of_table("table", table)]
     if shared.typed:
         require_valid(shared.table({}), rules)
     require_in_box((piece for seen in both if seen.typed for piece in seen.heap({})), rules)
@@ -115,7 +146,7 @@ def solve(
             raise
         return _impossible(None, problem, both, _in_bad_rows(shared, rules) or _in_surplus(both, rules))
     slots = hinges({**own.options, **shared.options}, _if_possible(holds), MOST_SOLVES)
-    return _answer(move, both, slots, _grave_cautions(both))
+    return _answer(move, both, slots, {seen.source: seen.cautions_of_a_missed_piece for seen in both})
 
 
 def score(
@@ -146,7 +177,7 @@ def score(
         penalised = name in unopened and rules.never_opened_penalty
         if penalised and not rules.could_have_opened_penalty:
             continue  # The flat penalty replaces whatever the rack holds.
-        options |= rack.options if penalised else rack.options_by(lambda piece: piece.rank)
+        options |= rack.options if penalised else rack.options_by_rank()
         cautions[name] = rack.cautions
     slots = hinges(
         options, _if_possible(lambda changes: judge(changes).scores == result.scores), MOST_READINGS
@@ -156,6 +187,36 @@ def score(
     except PositionError as problem:
         return _impossible(result, problem, seen, slots + _in_surplus(seen, rules))
     return _answer(result, seen, slots, cautions)
+
+
+def count_rack(
+    rack: Reading | Sequence[Piece], rules: RuleSet = CLASSIC, *, whole: bool = False
+) -> Answer[RackCount]:
+    """What a rack is worth, and whether it could open.
+
+    With `whole`, a player has chosen the rows: all that are placed on a rack count, and no other.
+    """
+    seen = Evidence.of_rack("rack", rack, rules, whole)
+    if seen.typed:
+        require_in_box(seen.heap({}), rules)
+    recoloured = _colours_that_fit([seen], rules)
+
+    def worth(changes: Changes) -> tuple[int, bool]:
+        heap = seen.heap({**recoloured, **changes})
+        return scorer.rack_value(heap, rules), scorer.could_open(heap, rules)
+
+    total, could_open = worth({})
+    left_out = tuple(c.meld for c in seen.cautions if c.code == "left_out" and c.meld is not None)
+    loose = []
+    if isinstance(rack, Reading):
+        loose = [rack.pieces[i].piece for row in left_out for i in rack.melds[row]]
+    count = RackCount(total, could_open, left_out, total + scorer.rack_value(loose, rules))
+    slots = hinges(seen.options, lambda changes: worth(changes) == (total, could_open), MOST_READINGS)
+    try:
+        require_in_box(seen.heap(recoloured), rules)
+    except PositionError as problem:
+        return _impossible(count, problem, [seen], slots + _in_surplus([seen], rules))
+    return _answer(count, [seen], slots, {seen.source: seen.cautions})
 
 
 def unsettled_rows(table: Reading | Rows, rules: RuleSet = CLASSIC) -> set[int]:
@@ -259,7 +320,7 @@ def _answer(
 ) -> Answer[T]:
     doubts = []
     for seen in evidence:
-        pieces = tuple(sorted({number for source, number in slots if source == seen.source}))
+        pieces = tuple(sorted({n for slot in slots if slot[0] == seen.source for n in numbers_of(slot)}))
         against = (cautions or {}).get(seen.source, ())
         if pieces or against:
             doubts.append(Doubt(seen.source, pieces, against))

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from scorer import (
     CLASSIC,
+    PRESETS,
     PositionError,
     TooManyCopiesError,
     check_table,
@@ -46,6 +47,12 @@ def hangs_on(answer):
         ("r4 o5?r5 o6?r6", [], UNSURE),
         ("r4 b5?k5 r9", [], "mixed"),
         ("r4 r5 r6 | rack k1?b1", [], "legal"),
+        # One doubt for all the tiles of an ink
+        ("r4~o r5~o r6~o | k7 b7 r7~o", [], "legal"),
+        ("r4~o r5~o r6~o | o7 b7 r7~o", [], UNSURE),
+        ("r4~o r5~o r6", [], UNSURE),
+        ("r4~o r5~o r7~o", [], "gap"),
+        ("|".join(f"k{rank} b{rank} r{rank}~o" for rank in range(1, 14)), [], "legal"),
         # A clear fault is named, whatever else is in doubt
         ("r4 r5?o5 r6 | k1 k2 k4", [], "gap"),
         ("r4 r5 r5?r6 | k1 b2 r3", [], "mixed"),
@@ -92,6 +99,26 @@ def test_check(reading_of, table, cautions, expected):
 )
 def test_check_an_opening(reading_of, table, expected):
     assert outcome(referee.check(reading_of(table), opening=True)) == expected
+
+
+def test_an_opening_is_not_too_low_where_a_card_may_have_been_missed(reading_of):
+    rules = PRESETS["cards"]
+    low, enough = (
+        replace(reading_of(cards, rules=rules), cautions=(Caution("too_small", mild=True),))
+        for cards in ("h8 h9 h10", "h9 h10 h11")
+    )
+    assert hangs_on(referee.check(low, rules, opening=True)) == {"table": ["too_small"]}
+    assert outcome(referee.check(enough, rules, opening=True)) == "legal"
+
+
+def test_something_unread_away_from_every_row_unsettles_the_table_but_no_row(reading_of):
+    table = replace(reading_of("r4 r5 r6 | k1 k2 k3"), cautions=(Caution("unread", at=(9, 9), alone=True),))
+    assert referee.unsettled_rows(table) == set()
+    assert outcome(referee.check(table)) == UNSURE
+
+
+def test_a_doubtful_ink_is_named_by_all_its_tiles(reading_of):
+    assert hangs_on(referee.check(reading_of("r4~o r5~o r6~o | o7 b7 r7~o"))) == {"table": [0, 1, 2, 5]}
 
 
 def test_the_answer_is_for_the_likeliest_reading_and_names_only_what_matters(reading_of):
@@ -192,7 +219,8 @@ def test_an_invalid_earlier_table_is_bad_input_only_when_typed(reading_of):
         ("r7 k1", "r4 r5 r6", "r7"),
         ("rack r7 k1?b1", "r4 r5 r6", "r7"),
         ("rack r7 k1 !unclear_row", "r4 r5 r6", "r7"),
-        ("rack k1 | r7 r8 r9", "r4 r5 r6", ""),
+        ("r7 r8 r9 | rack k1", "r4 r5 r6", ""),
+        ("rack k1 | r7 r8 r9", "r4 r5 r6", UNSURE),
         ("rack r7 o3?r3", "r4 r5 r6", UNSURE),
         ("rack r7 !cut_off", "r4 r5 r6", UNSURE),
         ("rack r7", "r4 r5 r6 | k9 b9 o9?r9", UNSURE),
@@ -223,6 +251,9 @@ def test_solve(reading_of, rack, table, expected):
         ("rack r6 k1?b1?-", UNSURE),
         ("rack r6 !cut_off", UNSURE),
         ("r1 r2 r3 !unclear_place | rack k9", UNSURE),
+        ("rack k9 | r1 r2 r3", UNSURE),
+        ("r1 b7 | rack k9", UNSURE),
+        ("r1 r2 !cut_off | rack k9", -9),
     ],
 )
 def test_score(reading_of, rack, expected):
@@ -260,6 +291,27 @@ def test_too_many_copies_are_bad_input_when_typed_and_unsure_when_read(reading_o
 def test_doubt_on_a_rack_that_never_opened(reading_of, rules, rack, expected):
     answer = referee.score({"Ana": (), "Ben": reading_of(rack)}, rules, unopened=["Ben"])
     assert (answer.value.scores["Ben"] if answer.sure else UNSURE) == expected
+
+
+@pytest.mark.parametrize(
+    ("photo", "count", "sure"),
+    [
+        ("rack r10 r11 r12 J", (63, True, (), 63), True),
+        ("r5 k2?b2 | o9", (16, False, (), 16), True),
+        ("k1 k2 k3 | rack r5", (5, False, (), 5), True),
+        ("rack r5 | b10 b11 b12 | k1", (5, False, (1, 2), 39), False),
+        ("rack r10 r11 o12?r12", (33, False, (), 33), False),
+    ],
+)
+def test_count_rack(reading_of, photo, count, sure):
+    answer = referee.count_rack(reading_of(photo))
+    assert (answer.value, answer.sure) == (referee.RackCount(*count), sure)
+
+
+def test_rows_that_a_player_chose_are_counted_as_they_are(reading_of):
+    photo = reading_of("rack@100,100,50 r9 | rack@100,800,50 k2 | @100,880,50 b7")
+    answer = referee.count_rack(photo, whole=True)
+    assert (answer.value.total, answer.sure) == (11, True)
 
 
 def test_a_photo_without_pieces_is_never_an_empty_rack(reading_of):

@@ -6,12 +6,12 @@ from itertools import product
 
 from scorer import JOKER, REASONS, Meld, RuleSet, Ruling, check_meld
 from vision.doubt.evidence import MOST_READINGS, Changes, Evidence, count_readings, readings
-from vision.reading import Caution
+from vision.reading import OF_ROWS, Caution
 
 _MENDED_BY_A_PIECE = ("too_short", "gap", "wraps")
 _MAY_HIDE_A_PIECE = ("cut_off", "glare", "unread")
 _MAY_PART_A_ROW = ("hole", "unclear_row")
-_MAY_FAKE_A_PIECE = ("blur", "too_small", "no_colour", "unclear_place")
+_MAY_FAKE_A_PIECE = ("blur", "too_small", "too_dark", "no_colour", "too_many_copies", "unclear_place")
 
 
 def bad_rows(table: Evidence, changes: Changes, rules: RuleSet) -> list[int]:
@@ -25,7 +25,7 @@ def settled_reasons(table: Evidence, row: int, rules: RuleSet) -> set[str | None
         return set()
     reasons = {_fault_in(table.parts(row, changes), rules) for changes in readings(options)}
     if None in reasons:
-        in_doubt = len(reasons) > 1 or any(caution.meld in (row, None) for caution in table.grave_cautions)
+        in_doubt = len(reasons) > 1 or any(caution.concerns(row) for caution in table.grave_cautions)
     else:
         lacking = not reasons.isdisjoint(_MENDED_BY_A_PIECE)
         in_doubt = any(_excuses(caution, table, row, lacking, rules) for caution in table.cautions)
@@ -50,16 +50,21 @@ def cautions_against(ruling: Ruling, table: Evidence, *, earlier: bool) -> tuple
     """The cautions that could overturn a ruling. A missed piece never explains a piece too many."""
     lacks_a_piece = ruling.reason in ("piece_missing", "nothing_laid")
     if lacks_a_piece and not earlier:
-        return tuple(caution for caution in table.cautions if caution.code != "unclear_row")
+        return tuple(caution for caution in table.cautions if caution.code not in OF_ROWS)
     if lacks_a_piece or ruling.reason == "too_many_copies":
         return tuple(caution for caution in table.grave_cautions if caution.code in _MAY_FAKE_A_PIECE)
-    return table.cautions if any(meld.reason for meld in ruling.melds) else table.grave_cautions
+    if any(meld.reason for meld in ruling.melds):
+        return table.cautions
+    # A piece that was missed could make up an opening, or be the one that was swapped for a joker.
+    return table.grave_cautions if ruling.legal else table.cautions_of_a_missed_piece
 
 
 def _excuses(caution: Caution, table: Evidence, row: int, lacking: bool, rules: RuleSet) -> bool:
     """Whether a row's fault may be due to the caution. A `lacking` row is one that more pieces would mend."""
+    if caution.alone:
+        return False
     if caution.mild:
-        return lacking and caution.meld in (row, None)
+        return lacking and caution.concerns(row)
     if caution.meld == row:
         return True
     if caution.meld is None:

@@ -1,28 +1,41 @@
 """The rows that an answer rests on, typed or photographed, and the other ways to read them."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from scorer.pieces import Meld, Piece, Rows, Table
 from scorer.rules import RuleSet
-from vision.doubt.nearest_rack import is_far_from, nearest_rack
-from vision.reading import Caution, PhotoError, Reading
+from vision.doubt.nearest_rack import is_far_from, loose_rows, nearest_rack
+from vision.photo_errors import PhotoCode, PhotoError
+from vision.reading import OF_ROWS, Caution, CautionCode, Reading, region_of
 
 MOST_READINGS = 128
 """How many readings are tried before the answer is "unsure"."""
+_OF_OTHER_ROWS = ("unclear_place", "left_out")
 
-Option = Piece | Literal["gone", "gap"]
-"""Where there is no piece after all, its row either closes up or parts in two."""
-Slot = tuple[str, int]
-"""A source, and the number of a piece in it: for a photo, the index into `Reading.pieces`."""
+
+class Ink(NamedTuple):
+    """Pieces that share one doubt about their colour: all are of the `other` suit, or none is."""
+
+    numbers: tuple[int, ...]
+    other: str
+
+
+Option = Piece | Literal["gone", "gap", "recoloured"]
+"""Where there is no piece after all, its row either closes up or parts in two. An ink is recoloured."""
+Slot = tuple[str, int | Ink]
+"""A source, and an ink or the number of a piece in it: for a photo, the index into `Reading.pieces`."""
 Changes = Mapping[Slot, Option]
 
 
 class NoPiecesError(PhotoError):
     """A photo that shows nothing to rule on. `only_rack` says that it shows a rack but no table."""
+
+    code: PhotoCode = "no_pieces"
 
     def __init__(self, source: str, reading: Reading) -> None:
         self.source, self.only_rack = source, bool(reading.pieces)
@@ -53,19 +66,29 @@ class Evidence:
         return cls._of_reading(source, given, rows, given.cautions)
 
     @classmethod
-    def of_rack(cls, source: str, given: Reading | Sequence[Piece], rules: RuleSet) -> "Evidence":
+    def of_rack(
+        cls, source: str, given: Reading | Sequence[Piece], rules: RuleSet, whole: bool = False
+    ) -> "Evidence":
+        """With `whole`, a player has chosen the rows: all that are placed on a rack count, and no other."""
         if not isinstance(given, Reading):
             return cls._of_typed(source, [given])
-        rows, rivals = nearest_rack(given, rules)
+        if whole:
+            rows = [i for i, meld in enumerate(given.melds) if given.pieces[meld[0]].place == "rack"]
+            rivals, loose = list[int](), list[int]()
+        else:
+            rows, rivals = nearest_rack(given, rules)
+            loose = loose_rows(given, rows, rules)
         # A rack is a heap, so where its rows end does not matter; and a lone row is the rack anywhere.
-        harmless = ("unclear_row", "unclear_place") if len(given.melds) == 1 else ("unclear_row",)
+        harmless = (*OF_ROWS, "unclear_place") if len(given.melds) == 1 else OF_ROWS
         rack = [given.pieces[i] for row in rows for i in given.melds[row]]
 
         def is_elsewhere(caution: Caution) -> bool:
             return bool(rack and caution.meld is None and caution.at and is_far_from(caution.at, rack, rules))
 
         cautions = [c for c in given.cautions if c.code not in harmless and not is_elsewhere(c)]
-        return cls._of_reading(source, given, rows, cautions + [_rival(given, row) for row in rivals[:1]])
+        cautions += [_on_row("unclear_place", given, row) for row in rivals[:1]]
+        cautions += [_on_row("left_out", given, row) for row in loose]
+        return cls._of_reading(source, given, rows, cautions)
 
     @classmethod
     def _of_typed(cls, source: str, table: Rows) -> "Evidence":
@@ -83,24 +106,39 @@ class Evidence:
             raise NoPiecesError(source, reading)
         rows = {index: {i: reading.pieces[i].piece for i in reading.melds[index]} for index in chosen}
         options: dict[Slot, list[Option]] = {}
+        inks = defaultdict(list)
         for meld in (reading.melds[index] for index in chosen):
             for i in meld:
-                if others := reading.pieces[i].alternatives:
+                seen = reading.pieces[i]
+                others = list(seen.alternatives)
+                if seen.ink_may_be and (recoloured := Piece(seen.ink_may_be, seen.piece.rank)) in others:
+                    others.remove(recoloured)
+                    inks[seen.piece.suit, seen.ink_may_be].append(i)
+                if others:
                     options[source, i] = [other or "gone" for other in others]
                     if None in others and i in meld[1:-1]:
                         options[source, i].append("gap")
-        relevant = (c for c in cautions if c.meld is None or c.meld in rows or c.code == "unclear_place")
+        for (_, other_suit), numbers in inks.items():
+            options[source, Ink(tuple(numbers), other_suit)] = ["recoloured"]
+        relevant = (c for c in cautions if c.meld is None or c.meld in rows or c.code in _OF_OTHER_ROWS)
         return cls(source, rows, options, tuple(relevant), typed=False)
 
     @property
     def grave_cautions(self) -> tuple[Caution, ...]:
         return tuple(caution for caution in self.cautions if not caution.mild)
 
+    @property
+    def cautions_of_a_missed_piece(self) -> tuple[Caution, ...]:
+        """The grave ones, and the mild ones that point at no place where a look found nothing."""
+        return tuple(caution for caution in self.cautions if not (caution.mild and caution.at))
+
     def parts(self, row: int, changes: Changes) -> Table:
         """What one row is after the changes: usually one meld, but possibly none or several."""
+        inks = [ink for source, ink in changes if source == self.source and isinstance(ink, Ink)]
         melds: list[list[Piece]] = [[]]
         for number, likeliest in self.rows[row].items():
-            option = changes.get((self.source, number), likeliest)
+            suit = next((ink.other for ink in inks if number in ink.numbers), None)
+            option = changes.get((self.source, number), Piece(suit, likeliest.rank) if suit else likeliest)
             if isinstance(option, Piece):
                 melds[-1].append(option)
             elif option == "gap":
@@ -117,17 +155,23 @@ class Evidence:
         return {(self.source, n): piece for row in self.rows.values() for n, piece in row.items()}
 
     def options_in(self, row: int) -> dict[Slot, Sequence[Option]]:
-        return {slot: others for slot, others in self.options.items() if slot[1] in self.rows[row]}
+        own = self.rows[row].keys()
+        return {slot: others for slot, others in self.options.items() if own & numbers_of(slot)}
 
-    def options_by(self, key: Callable[[Piece], Hashable]) -> dict[Slot, Sequence[Option]]:
-        """For a heap: one option for each `key` that differs from the likeliest piece's."""
-        likeliest, kept = self.slots(), {}
-        for slot, others in self.options.items():
-            kinds = {key(other) if isinstance(other, Piece) else "gone": other for other in others}
-            kinds.pop(key(likeliest[slot]), None)
-            if kinds:
-                kept[slot] = list(kinds.values())
-        return dict(kept)
+    def options_by_rank(self) -> dict[Slot, Sequence[Option]]:
+        """For a heap: one option for each rank that differs from the likeliest piece's."""
+        kept: dict[Slot, Sequence[Option]] = {}
+        for slot, likeliest in self.slots().items():
+            others = self.options.get(slot, ())
+            ranks = {other.rank if isinstance(other, Piece) else None: other for other in others}
+            ranks.pop(likeliest.rank, None)
+            if ranks:
+                kept[slot] = list(ranks.values())
+        return kept
+
+
+def numbers_of(slot: Slot) -> tuple[int, ...]:
+    return slot[1].numbers if isinstance(slot[1], Ink) else (slot[1],)
 
 
 def count_readings(options: Mapping[Slot, Sequence[Option]]) -> int:
@@ -158,10 +202,6 @@ def hinges(
     return next((list(changes) for changes in together if not holds(changes)), [])
 
 
-def _rival(reading: Reading, row: int) -> Caution:
-    """A second rack, as near as the chosen one."""
+def _on_row(code: CautionCode, reading: Reading, row: int) -> Caution:
     seen = reading.pieces[reading.melds[row][len(reading.melds[row]) // 2]]
-    across, down = seen.x / reading.size[0] - 0.5, seen.y / reading.size[1] - 0.5
-    if abs(across) > abs(down):
-        return Caution("unclear_place", "left" if across < 0 else "right", (seen.x, seen.y), row)
-    return Caution("unclear_place", "top" if down < 0 else "bottom", (seen.x, seen.y), row)
+    return Caution(code, region_of((seen.x, seen.y), reading.size), (seen.x, seen.y), row)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import product
 from statistics import mean, median
 
-from scorer.rules import RuleSet
+from scorer import RuleSet, check_meld
 from vision.reading import Point, Reading, SeenPiece
 
 # How far apart two pieces of one rack can stand, in widths and heights of their outlines.
@@ -43,6 +43,29 @@ def nearest_rack(reading: Reading, rules: RuleSet) -> tuple[list[int], list[int]
     own = max(near, key=lambda rack: mean(seen.y for index in rack for seen in located[index]))
     rivals = [index for rack in near if rack is not own for index in rack]
     return [index for index in on_racks if index in own or index not in located], rivals
+
+
+def loose_rows(reading: Reading, rack: Sequence[int], rules: RuleSet) -> list[int]:
+    """Rows on the table that may be the player's too: all but the melds behind the rack's rows."""
+    held = [seen for row in rack for i in reading.melds[row] if _area(seen := reading.pieces[i])]
+    partly_seen = {caution.meld for caution in reading.cautions if not caution.mild}
+
+    def is_meld_behind(row: int) -> bool:
+        pieces = [reading.pieces[i] for i in reading.melds[row]]
+        may_be_meld = row in partly_seen or check_meld([seen.piece for seen in pieces], rules).legal
+        return may_be_meld and _is_behind(pieces, held)
+
+    on_table = (row for row, meld in enumerate(reading.melds) if reading.pieces[meld[0]].place == "table")
+    return [row for row in on_table if row not in rack and not is_meld_behind(row)]
+
+
+def _is_behind(row: Sequence[SeenPiece], rack: Sequence[SeenPiece]) -> bool:
+    """Whether the row lies above the rack's lowest tier, as the rack's own pieces stand."""
+    down = sum(_edges(seen)[1] for seen in rack)
+    right = sum(_edges(seen)[0] for seen in rack)
+    way = _cross(right, down)
+    depths = [[_cross(right, complex(seen.x, seen.y)) * way for seen in part] for part in (row, rack)]
+    return not rack or mean(depths[0]) < max(depths[1])
 
 
 def is_far_from(point: Point, rack: Sequence[SeenPiece], rules: RuleSet) -> bool:
