@@ -15,6 +15,7 @@ from scorer.messages import (
     RulesError,
     TooManyCopiesError,
 )
+from scorer.names import check_players, find_player, name_key
 from scorer.notation import parse_piece, parse_pieces, parse_table
 from scorer.openings import could_open, find_opening
 from scorer.pieces import JOKER, Meld, Piece, Table, format_pieces, format_table
@@ -23,7 +24,6 @@ from scorer.ruling import REASONS, MeldRuling, Ruling
 from scorer.scoring import (
     GameScore,
     Standing,
-    check_players,
     match_winners,
     rack_value,
     score_game,
@@ -61,9 +61,11 @@ __all__ = [
     "check_turn",
     "could_open",
     "find_opening",
+    "find_player",
     "format_pieces",
     "format_table",
     "match_winners",
+    "name_key",
     "parse_piece",
     "parse_pieces",
     "parse_table",

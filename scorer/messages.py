@@ -2,6 +2,7 @@
 
 # ruff: noqa: E501
 
+import unicodedata
 from dataclasses import dataclass, field
 
 from scorer.pieces import Piece, format_pieces
@@ -70,6 +71,9 @@ ENGLISH: dict[str, str] = {
     "unknown_piece": "Cannot understand the piece '{text}'. Write a suit ({suits}) and a number, such as {example}, or J for a joker.",
     "suit_not_in_box": "'{text}' is not in this box, whose suits are {suits}.",
     "rank_not_in_box": "'{text}' is not in this box, whose numbers go from 1 to {top}.",
+    "joker_or_eleven": "'{text}' may be a joker or an 11. Write J for a joker of any colour, or {example}.",
+    "joker_or_jack": "The J in '{text}' may be a joker or a jack. Write 'joker', or give the jack its suit, as in {example}.",
+    "unclear_range": "'{text}' may run down to 1, or up and round to it. Write each piece.",
     "not_one_piece": "Expected one piece, not '{text}'.",
     "invalid_table": "The table before the move is not valid.",
     "player_count": "A game takes 2 to 6 players, not {count}.",
@@ -92,6 +96,9 @@ ENGLISH: dict[str, str] = {
     "penalty_order": "'could_have_opened_penalty' cannot be {value}: it needs a 'never_opened_penalty', and may not be below it.",
 }
 
+_JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
+"""Persian spelling and many emoji need them."""
+
 
 @dataclass(frozen=True)
 class Message:
@@ -110,10 +117,16 @@ def say(key: str, /, **params: Param) -> Message:
 
 
 def excerpt(value: object, most: int = 40) -> str:
-    """A user's text, short and free of control characters, to quote in a message."""
+    """A user's text, short and free of control characters, to quote in a message.
+
+    Right-to-left text is isolated, so that it does not reorder the words and numbers around it.
+    """
     text = str(value)
-    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:most])
-    return shown + "…" * (len(text) > most)
+    shown = "".join(c if c.isprintable() or c in _JOINERS else ascii(c)[1:-1] for c in text[:most])
+    shown += "…" * (len(text) > most)
+    if any(unicodedata.bidirectional(c) in ("R", "AL", "AN") for c in shown):
+        return f"\N{FIRST STRONG ISOLATE}{shown}\N{POP DIRECTIONAL ISOLATE}"
+    return shown
 
 
 class InputError(ValueError):

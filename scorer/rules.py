@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 from scorer.messages import RulesError, excerpt, say
 from scorer.pieces import JOKER, Piece
 
-Box = Literal["tiles", "french", "spanish"]
+BoxKind = Literal["tiles", "french", "spanish"]
 TimeOut = Literal["draw_or_undo_and_draw_three", "keep_unplaced", "undo_and_draw_one"]
 MatchBy = Literal["games", "points"]
 
@@ -23,7 +23,7 @@ SUIT_NAMES: dict[str, dict[str, str]] = {
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "preset": ("classic", "xp", "polish", "cards", "spanish"),
-    "box": get_args(Box),
+    "box": get_args(BoxKind),
     "time_out": get_args(TimeOut),
     "match_by": get_args(MatchBy),
 }
@@ -54,7 +54,7 @@ class RuleSet:
 
     preset: str = "classic"
     """The preset that these rules start from."""
-    box: Box = "tiles"
+    box: BoxKind = "tiles"
     suits: tuple[str, ...] = ("k", "b", "r", "o")
     top_rank: int = 13
     copies: int = 2

@@ -29,7 +29,7 @@ REASONS: tuple[Reason, ...] = get_args(Reason)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Verdict:
+class BaseRuling:
     why: Message
     reason: Reason | None = None
     mend: Message | None = None
@@ -55,7 +55,7 @@ class Verdict:
 
 
 @dataclass(frozen=True, kw_only=True)
-class MeldRuling(Verdict):
+class MeldRuling(BaseRuling):
     pieces: Meld
     """As they lie."""
     order: Meld
@@ -74,7 +74,7 @@ class MeldRuling(Verdict):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Ruling(Verdict):
+class Ruling(BaseRuling):
     """On a table, or on a turn; then `melds` and `points` describe the table after it."""
 
     melds: tuple[MeldRuling, ...]

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from scorer.messages import PositionError, excerpt, say
+from scorer.names import check_seats, find_player
 from scorer.openings import could_open
 from scorer.pieces import Piece
-from scorer.rules import CLASSIC, MAX_PLAYERS, MIN_PLAYERS, RuleSet
+from scorer.rules import CLASSIC, RuleSet
 from scorer.tables import require_in_box
 
 Rack = Sequence[Piece] | int
@@ -47,18 +48,6 @@ def rack_value(rack: Iterable[Piece], rules: RuleSet = CLASSIC) -> int:
     return sum(piece.rank or rules.joker_penalty for piece in rack)
 
 
-def check_players(names: Sequence[str]) -> None:
-    """Raises PositionError unless there are two to six, each with a name of their own."""
-    if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
-        raise PositionError(say("player_count", count=len(names)))
-    plain = [_plain(name) for name in names]
-    if not all(plain):
-        raise PositionError(say("empty_name"))
-    for seat, name in enumerate(plain):
-        if name in plain[:seat]:
-            raise PositionError(say("repeated_name", name=excerpt(name)))
-
-
 def score_game(
     racks: Mapping[str, Rack] | Iterable[tuple[str, Rack]],
     rules: RuleSet = CLASSIC,
@@ -73,7 +62,8 @@ def score_game(
     """
     seats: list[tuple[str, Rack]] = list(racks.items() if isinstance(racks, Mapping) else racks)
     _check_racks(seats, rules)
-    idle, able = _players(unopened, seats), _players(could_have_opened, seats)
+    players = [name for name, _ in seats]
+    idle, able = ({find_player(name, players) for name in names} for names in (unopened, could_have_opened))
     out = [name for name, rack in seats if not rack]
     if len(out) > 1:
         raise PositionError(say("two_empty_racks", names=", ".join(map(excerpt, out))))
@@ -117,21 +107,10 @@ def match_winners(games: Iterable[GameScore], rules: RuleSet = CLASSIC) -> tuple
     return tuple(row.name for row in standings(games, rules) if row.place == 1)
 
 
-def _plain(name: str) -> str:
-    """The same name, whichever way a keyboard composes its accents."""
-    return unicodedata.normalize("NFC", name).strip()
-
-
-def _players(names: Collection[str], seats: list[tuple[str, Rack]]) -> set[str]:
-    seated = {_plain(name): name for name, _ in seats}
-    for name in names:
-        if _plain(name) not in seated:
-            raise PositionError(say("unknown_player", name=excerpt(name)))
-    return {seated[_plain(name)] for name in names}
-
-
 def _check_racks(seats: list[tuple[str, Rack]], rules: RuleSet) -> None:
-    check_players([name for name, _ in seats])
+    # Look-alike names are refused when a match is set up. One that was stored with them is still scored.
+    names = [name for name, _ in seats]
+    check_seats(names, [unicodedata.normalize("NFC", name).strip() for name in names])
     require_in_box((piece for _, rack in seats if not isinstance(rack, int) for piece in rack), rules)
     most = rules.face_points + rules.jokers * rules.joker_penalty
     for name, rack in seats:

@@ -9,14 +9,14 @@ from scorer.solver.free import free_plan, free_rows
 from scorer.solver.protected import protected_layout
 from scorer.solver.rows import claims_met, with_joker
 from scorer.solver.search import best_path
-from scorer.solver.stock import PIECE, Layout, Stock
+from scorer.solver.stock import PIECE, Arrangement, Stock
 
 NO_CEILING = PIECE * PIECE
 SETTING_UP = 100
 """Steps."""
 
 
-def arrange(stock: Stock, protected: Sequence[Meld] = (), ceiling: int = NO_CEILING) -> Layout | None:
+def arrange(stock: Stock, protected: Sequence[Meld] = (), ceiling: int = NO_CEILING) -> Arrangement | None:
     """The cheapest layout that meets the claims of the `protected` melds, if one costs at most `ceiling`."""
     if ceiling < 0:
         return None
@@ -28,12 +28,12 @@ def arrange(stock: Stock, protected: Sequence[Meld] = (), ceiling: int = NO_CEIL
     return _with_every_joker(partial(protected_layout, stock, protected, ceiling), stock)
 
 
-def _free_layout(stock: Stock, ceiling: int, thrifty: bool) -> Layout | None:
+def _free_layout(stock: Stock, ceiling: int, thrifty: bool) -> Arrangement | None:
     path = best_path(free_plan(stock, thrifty=thrifty), stock, ceiling, thrifty=thrifty)
-    return Layout(path.cost, free_rows(path, stock), path.spare_jokers) if path else None
+    return Arrangement(path.cost, free_rows(path, stock), path.spare_jokers) if path else None
 
 
-def _with_every_joker(search: Callable[[bool], Layout | None], stock: Stock) -> Layout | None:
+def _with_every_joker(search: Callable[[bool], Arrangement | None], stock: Stock) -> Arrangement | None:
     """A joker that nothing needs can nearly always go on the end of some meld, and the thrifty search
     assumes that it can. Only when every meld is full must all the uses of a joker be tried.
     """
@@ -44,4 +44,4 @@ def _with_every_joker(search: Callable[[bool], Layout | None], stock: Stock) -> 
     for index in range(len(rows)):
         while spare and (longer := with_joker(rows[index], stock.rules)):
             rows[index], spare = longer, spare - 1
-    return search(False) if spare else Layout(layout.cost, rows)
+    return search(False) if spare else Arrangement(layout.cost, rows)

@@ -16,9 +16,9 @@ from scorer.solver.arrange import NO_CEILING
 from scorer.solver.improve import FIRST_TRY, best_layout
 from scorer.solver.move import Move
 from scorer.solver.protected import protected_melds
-from scorer.solver.rows import Row
+from scorer.solver.rows import PlacedMeld
 from scorer.solver.steps import steps_between
-from scorer.solver.stock import Layout, Stock
+from scorer.solver.stock import Arrangement, Stock
 from scorer.solver.tidy import tidy
 from scorer.tables import check_table, require_in_box, require_valid
 
@@ -26,7 +26,7 @@ from scorer.tables import check_table, require_in_box, require_valid
 class _Found(NamedTuple):
     opened: Table
     """Melds that come off the rack first, and are then part of the table."""
-    layout: Layout
+    layout: Arrangement
     exact: bool
 
 
@@ -60,7 +60,7 @@ def _best_after(
     ceiling: int = NO_CEILING,
 ) -> _Found:
     """Where the table is off limits, so are the melds `opened`, and the layout leaves them out."""
-    rows = [Row.of(meld, rules) for meld in table + (opened if rules.table_on_opening_turn else ())]
+    rows = [PlacedMeld.of(meld, rules) for meld in table + (opened if rules.table_on_opening_turn else ())]
     protected = list(protected_melds(table, rules).values())
     return _Found(opened, *best_layout(rows, _minus(rack, chain(*opened)), protected, rules, budget, ceiling))
 
@@ -113,7 +113,7 @@ def _rearrangement(
     """The move to a layout as good as the one found, with its steps."""
     opened, layout, exact = found
     start = table + opened
-    rows = [Row.of(meld, rules) for meld in start]
+    rows = [PlacedMeld.of(meld, rules) for meld in start]
     stock, claims = Stock.of(rows, _minus(rack, chain(*opened)), rules), protected_melds(table, rules)
     added = _added(layout, start)
     kept, melds = tidy(layout, stock, rows, claims, added, budget) if added else (set(range(len(start))), [])
@@ -128,7 +128,7 @@ def _rearrangement(
     return Move(laid, after, rack_value(laid, rules), steps, tuple(changed), exact)
 
 
-def _added(layout: Layout, table: Table) -> Meld:
+def _added(layout: Arrangement, table: Table) -> Meld:
     return _minus((piece for row in layout.rows for piece in row.pieces), chain(*table))
 
 

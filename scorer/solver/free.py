@@ -4,7 +4,7 @@ from scorer.melds import rank_at
 from scorer.pieces import JOKER, Piece
 from scorer.solver.free_groups import group_tables
 from scorer.solver.free_runs import SET_ASIDE, run_table
-from scorer.solver.rows import Row, deal_groups, deal_runs
+from scorer.solver.rows import PlacedMeld, deal_groups, deal_runs
 from scorer.solver.stock import PIECE, Stock
 from scorer.solver.sweep import Face, Path, Plan
 
@@ -29,10 +29,10 @@ def free_plan(stock: Stock, *, thrifty: bool) -> Plan:
     return Plan(faces, len(suits), jokers, jokers)
 
 
-def free_rows(path: Path, stock: Stock) -> list[Row]:
+def free_rows(path: Path, stock: Stock) -> list[PlacedMeld]:
     rules = stock.rules
     runs: list[list[list[Piece]]] = [[[]] for _ in rules.suits]
-    rows: list[Row] = []
+    rows: list[PlacedMeld] = []
     choices = iter(path.choices)
     for place in range(1, rules.longest_run + 1):
         grouped: list[Piece] = []

@@ -10,8 +10,8 @@ from scorer.pieces import Meld, Piece
 from scorer.rules import RuleSet
 from scorer.solver.arrange import NO_CEILING, arrange
 from scorer.solver.protected import protected_melds
-from scorer.solver.rows import Row, claims_met
-from scorer.solver.stock import Layout, Stock, cost_of
+from scorer.solver.rows import PlacedMeld, claims_met
+from scorer.solver.stock import Arrangement, Stock, cost_of
 
 FIRST_TRY = 30_000
 """Steps that settle nearly every position."""
@@ -25,13 +25,13 @@ CORNER_SIZES = (2, 4, 6, 9)
 
 
 def best_layout(
-    table: Sequence[Row],
+    table: Sequence[PlacedMeld],
     rack: Sequence[Piece],
     protected: Sequence[Meld],
     rules: RuleSet,
     budget: Budget | None,
     ceiling: int = NO_CEILING,
-) -> tuple[Layout, bool]:
+) -> tuple[Arrangement, bool]:
     """A legal layout, and whether it is proved that no cheaper one costs at most `ceiling`.
 
     The exact search has no layout to show until it ends. So where it is slow, a good one is found first.
@@ -51,9 +51,9 @@ class _Corners:
     """Lays more and more of the rack, by solving a few melds at a time around a piece that is left."""
 
     def __init__(
-        self, table: Sequence[Row], rack: Sequence[Piece], protected: Sequence[Meld], rules: RuleSet
+        self, table: Sequence[PlacedMeld], rack: Sequence[Piece], protected: Sequence[Meld], rules: RuleSet
     ) -> None:
-        self.layout, self.rack = Layout(cost_of(rack, rules), list(table)), Counter(rack)
+        self.layout, self.rack = Arrangement(cost_of(rack, rules), list(table)), Counter(rack)
         self.protected, self.rules = protected, rules
         self.failures = 0
         self.rng = Random(0)
@@ -76,10 +76,10 @@ class _Corners:
         if found and claims_met(self.protected, far + found.rows, rules):
             self.rack += Counter(chain(*melds))
             self.rack -= Counter(chain(*(row.pieces for row in found.rows)))
-            self.layout, self.failures = Layout(found.cost, far + found.rows), 0
+            self.layout, self.failures = Arrangement(found.cost, far + found.rows), 0
 
 
-def _distance(row: Row, piece: Piece) -> int:
+def _distance(row: PlacedMeld, piece: Piece) -> int:
     """How unlikely the row is to help. A joker can help anywhere."""
     return min(
         abs(other.rank - piece.rank) + (other.suit != piece.suit) if other.rank and piece.rank else 1

@@ -11,9 +11,9 @@ from scorer.pieces import JOKER, Meld
 from scorer.rules import MIN_MELD, RuleSet
 from scorer.solver.protected_groups import ProtectedGroups
 from scorer.solver.protected_runs import ProtectedRuns
-from scorer.solver.rows import Line, Row
+from scorer.solver.rows import Line, PlacedMeld
 from scorer.solver.search import best_path
-from scorer.solver.stock import PIECE, Layout, Stock
+from scorer.solver.stock import PIECE, Arrangement, Stock
 from scorer.solver.sweep import Face, Plan
 
 # Tidying solves again and again with one meld fewer, which leaves most suits and ranks as they were.
@@ -30,7 +30,9 @@ def protected_melds(table: Sequence[Meld], rules: RuleSet) -> dict[int, Meld]:
     }
 
 
-def protected_layout(stock: Stock, earlier: Sequence[Meld], ceiling: int, thrifty: bool) -> Layout | None:
+def protected_layout(
+    stock: Stock, earlier: Sequence[Meld], ceiling: int, thrifty: bool
+) -> Arrangement | None:
     best = None
     for lines in product(*(dict.fromkeys(_homes(meld, stock.rules)) for meld in earlier)):
         spend(50)
@@ -53,7 +55,9 @@ def _homes(meld: Meld, rules: RuleSet) -> Iterator[Line]:
         yield from (line for piece in meld if piece.rank for line in (piece.suit, piece.rank))
 
 
-def _layout(stock: Stock, homed: dict[Line, tuple[Meld, ...]], ceiling: int, thrifty: bool) -> Layout | None:
+def _layout(
+    stock: Stock, homed: dict[Line, tuple[Meld, ...]], ceiling: int, thrifty: bool
+) -> Arrangement | None:
     rules, jokers, columns = stock.rules, stock.jokers, stock.columns
     places = range(1, rules.longest_run + 1)
     ranks = [_groups(place, columns[place], homed.get(place, ()), jokers, rules, thrifty) for place in places]
@@ -73,11 +77,11 @@ def _layout(stock: Stock, homed: dict[Line, tuple[Meld, ...]], ceiling: int, thr
     path = best_path(Plan(faces, len(suits), jokers, pool), stock, ceiling, thrifty=thrifty)
     if path is None:
         return None
-    rows: list[Row] = []
+    rows: list[PlacedMeld] = []
     for first, runs in enumerate(suits):
         rows += runs.rows([move for move, _ in path.choices[first :: len(suits)]])
     for index, groups in enumerate(ranks):
         choices = path.choices[index * len(suits) : (index + 1) * len(suits)]
         used = groups.owed[()] + sum(wild for _, wild in choices)
         rows += groups.layouts[tuple(move.grouped for move, _ in choices)][used]
-    return Layout(path.cost, rows, path.spare_jokers)
+    return Arrangement(path.cost, rows, path.spare_jokers)

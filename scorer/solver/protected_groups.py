@@ -9,7 +9,7 @@ from scorer.budget import spend
 from scorer.pieces import JOKER, Meld, Piece
 from scorer.rules import MIN_MELD, RuleSet
 from scorer.solver.free_groups import IMPOSSIBLE, group_counts
-from scorer.solver.rows import Row, claims_met
+from scorer.solver.rows import PlacedMeld, claims_met
 from scorer.solver.sweep import GroupMoves, Lazy
 
 Gifts = tuple[int, ...]
@@ -35,7 +35,7 @@ class ProtectedGroups:
         )
         self.least = [whole[suit] for suit in rules.suits]
         self.spare = [have - least for have, least in zip(column, self.least, strict=True)]
-        self.layouts: Lazy[Gifts, dict[int, list[Row]]] = Lazy(self._layouts)
+        self.layouts: Lazy[Gifts, dict[int, list[PlacedMeld]]] = Lazy(self._layouts)
         """For each number of jokers that works, groups that meet the claims."""
         self.owed: Lazy[Gifts, int] = Lazy(self._fewest_jokers)
         self.tables = [Lazy(partial(self._moves, suit)) for suit in range(len(column))]
@@ -61,8 +61,8 @@ class ProtectedGroups:
                 break
         return fewest
 
-    def _layouts(self, gifts: Gifts) -> dict[int, list[Row]]:
-        found: dict[int, list[Row]] = {}
+    def _layouts(self, gifts: Gifts) -> dict[int, list[PlacedMeld]]:
+        found: dict[int, list[PlacedMeld]] = {}
         copies = [given + least for given, least in zip(gifts, self.least, strict=True)]
         for jokers in range(self.jokers + 1):
             for rows in self._deals(copies, jokers):
@@ -74,7 +74,7 @@ class ProtectedGroups:
                 break
         return found
 
-    def _deals(self, copies: list[int], jokers: int) -> Iterator[list[Row]]:
+    def _deals(self, copies: list[int], jokers: int) -> Iterator[list[PlacedMeld]]:
         faces, largest = [Piece(suit, self.rank) for suit in self.rules.suits], self.rules.largest_group
         for count in group_counts(sum(copies), max(copies), jokers, largest):
             for groups in _share_out(list(zip(faces, copies, strict=True)), count, largest):
@@ -84,7 +84,7 @@ class ProtectedGroups:
                             group + (JOKER,) * (size - len(group))
                             for group, size in zip(groups, sizes, strict=True)
                         )
-                        yield [Row(self.rank, 0, group) for group in padded]
+                        yield [PlacedMeld(self.rank, 0, group) for group in padded]
 
 
 def _share_out(copies: list[tuple[Piece, int]], count: int, largest: int) -> list[tuple[Meld, ...]]:

@@ -11,7 +11,7 @@ from scorer.budget import spend
 from scorer.melds import joker_meanings, rank_at
 from scorer.pieces import JOKER, Meld, Piece
 from scorer.rules import RuleSet
-from scorer.solver.rows import Row
+from scorer.solver.rows import PlacedMeld
 from scorer.solver.sweep import Lazy, RunMove
 from scorer.solver.tallies import Claim, Place, Step, Tally, steps_from
 
@@ -51,7 +51,7 @@ class ProtectedRuns:
         self.prepaid = self._owed(0, Tally())
         """The jokers that this suit is sure to need."""
 
-    def rows(self, moves: Sequence[RunMove]) -> list[Row]:
+    def rows(self, moves: Sequence[RunMove]) -> list[PlacedMeld]:
         """The runs of a path through this suit's tables."""
         chain: list[Step] = []
         goal = min(self._states[-1][moves[-1].state], key=lambda tally: tally.runs)
@@ -71,7 +71,7 @@ class ProtectedRuns:
                 run.append(JOKER if wild else Piece(self.suit, rank_at(place, self.rules)))
                 if source is None:
                     runs.append((place, run))
-        return [Row(self.suit, start, tuple(run)) for start, run in runs]
+        return [PlacedMeld(self.suit, start, tuple(run)) for start, run in runs]
 
     def _moves(self, done: int, state: int) -> list[RunMove]:
         tallies, place, states = self._states[done][state], self.places[done], self._states[done + 1]

@@ -14,14 +14,14 @@ Line = str | int
 """The suit of a run, or the rank of a group."""
 
 
-class Row(NamedTuple):
+class PlacedMeld(NamedTuple):
     line: Line
     start: int
     """A run rises from this place. 0 for a group."""
     pieces: Meld
 
     @classmethod
-    def of(cls, meld: Meld, rules: RuleSet) -> "Row":
+    def of(cls, meld: Meld, rules: RuleSet) -> "PlacedMeld":
         """A valid meld, in its best sense."""
         order, (sense, *_) = read_meld(meld, rules)
         first, second, *_ = ranks = sense.ranks
@@ -37,23 +37,23 @@ class Row(NamedTuple):
         return Sense("run", self.line, tuple(rank_at(self.start + n, rules) for n in range(len(self.pieces))))
 
 
-def claims_met(protected: Sequence[Meld], rows: Sequence[Row], rules: RuleSet) -> bool:
+def claims_met(protected: Sequence[Meld], rows: Sequence[PlacedMeld], rules: RuleSet) -> bool:
     if not protected:
         return True
     melds, senses = [row.pieces for row in rows], [[row.sense(rules)] for row in rows]
     return wronged_as_read(protected, melds, senses, rules, keep_three=rules.keep_three) is None
 
 
-def deal_runs(suit: str, places: Sequence[Sequence[Piece]]) -> list[Row] | None:
+def deal_runs(suit: str, places: Sequence[Sequence[Piece]]) -> list[PlacedMeld] | None:
     """Runs that take all the pieces listed at each place, or None if there are no such runs."""
-    rows: list[Row] = []
+    rows: list[PlacedMeld] = []
     growing: list[list[Piece]] = []
     for place, pieces in enumerate((*places, ())):
         while len(growing) > len(pieces):
             oldest = growing.pop(0)
             if len(oldest) < MIN_MELD:
                 return None
-            rows.append(Row(suit, place - len(oldest), tuple(oldest)))
+            rows.append(PlacedMeld(suit, place - len(oldest), tuple(oldest)))
         if pieces:
             growing += [[] for _ in range(len(pieces) - len(growing))]
             for run, piece in zip(growing, pieces, strict=True):
@@ -61,7 +61,7 @@ def deal_runs(suit: str, places: Sequence[Sequence[Piece]]) -> list[Row] | None:
     return rows
 
 
-def deal_groups(rank: int, pieces: Sequence[Piece], rules: RuleSet) -> list[Row] | None:
+def deal_groups(rank: int, pieces: Sequence[Piece], rules: RuleSet) -> list[PlacedMeld] | None:
     """Groups that take all of these pieces, or None if there are no such groups."""
     suits = Counter(piece.suit for piece in pieces)
     jokers = suits.pop(JOKER.suit, 0)
@@ -69,10 +69,10 @@ def deal_groups(rank: int, pieces: Sequence[Piece], rules: RuleSet) -> list[Row]
     if not counts:
         return None
     ordered = [Piece(suit, rank) for suit in rules.suits for _ in range(suits[suit])] + [JOKER] * jokers
-    return [Row(rank, 0, tuple(ordered[first :: counts[0]])) for first in range(counts[0])]
+    return [PlacedMeld(rank, 0, tuple(ordered[first :: counts[0]])) for first in range(counts[0])]
 
 
-def by_place(runs: Sequence[Row], rules: RuleSet) -> list[list[Piece]]:
+def by_place(runs: Sequence[PlacedMeld], rules: RuleSet) -> list[list[Piece]]:
     places: list[list[Piece]] = [[] for _ in range(rules.longest_run + 1)]
     for run in runs:
         for place, piece in enumerate(run.pieces, run.start):
@@ -80,9 +80,9 @@ def by_place(runs: Sequence[Row], rules: RuleSet) -> list[list[Piece]]:
     return places
 
 
-def with_joker(row: Row, rules: RuleSet) -> Row | None:
+def with_joker(row: PlacedMeld, rules: RuleSet) -> PlacedMeld | None:
     """The row with one more joker, and all its pieces meaning what they did."""
     size = len(row.pieces)
     if row.start + size <= rules.longest_run if row.start else size < rules.largest_group:
-        return Row(row.line, row.start, (*row.pieces, JOKER))
-    return Row(row.line, row.start - 1, (JOKER, *row.pieces)) if row.start > 1 else None
+        return PlacedMeld(row.line, row.start, (*row.pieces, JOKER))
+    return PlacedMeld(row.line, row.start - 1, (JOKER, *row.pieces)) if row.start > 1 else None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scorer.pieces import Piece
 from scorer.rules import RuleSet
 from scorer.scoring import rack_value
-from scorer.solver.rows import Row
+from scorer.solver.rows import PlacedMeld
 
 PIECE = 1 << 20
 """The cost of leaving a piece on the rack, before its points are added. It outweighs any rack's points."""
@@ -27,7 +27,7 @@ class Stock:
     """Those that lie in groups now. The search tries first to keep them there."""
 
     @classmethod
-    def of(cls, table: Iterable[Row], rack: Iterable[Piece], rules: RuleSet) -> "Stock":
+    def of(cls, table: Iterable[PlacedMeld], rack: Iterable[Piece], rules: RuleSet) -> "Stock":
         nothing = ((0,) * (rules.top_rank + 1),) * (len(rules.suits) + 1)
         return cls(rules, _changed(nothing, rack, 1, rules), nothing, nothing)._with(table, 1)
 
@@ -45,10 +45,10 @@ class Stock:
         """For each place, the copies that each suit has for groups."""
         return [*zip(*self.have[:-1], strict=True), (0,) * len(self.rules.suits)]
 
-    def without(self, table: Iterable[Row]) -> "Stock":
+    def without(self, table: Iterable[PlacedMeld]) -> "Stock":
         return self._with(table, -1)
 
-    def _with(self, table: Iterable[Row], by: int) -> "Stock":
+    def _with(self, table: Iterable[PlacedMeld], by: int) -> "Stock":
         rules, pieces, grouped = self.rules, list[Piece](), list[Piece]()
         for row in table:
             pieces += row.pieces
@@ -57,10 +57,10 @@ class Stock:
         return Stock(rules, have, must, _changed(self.grouped, grouped, by, rules))
 
 
-class Layout(NamedTuple):
+class Arrangement(NamedTuple):
     cost: int
     """Of what stays on the rack."""
-    rows: list[Row]
+    rows: list[PlacedMeld]
     spare_jokers: int = 0
     """Counted as laid, but not yet given a place."""
 

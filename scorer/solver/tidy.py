@@ -7,8 +7,8 @@ from scorer.budget import Budget, attempt
 from scorer.pieces import JOKER, Meld, Piece
 from scorer.rules import RuleSet
 from scorer.solver.arrange import arrange
-from scorer.solver.rows import Row, by_place, claims_met, deal_groups, deal_runs
-from scorer.solver.stock import Layout, Stock
+from scorer.solver.rows import PlacedMeld, by_place, claims_met, deal_groups, deal_runs
+from scorer.solver.stock import Arrangement, Stock
 
 _GROWTH = sorted(((low, high) for low in range(3) for high in range(3)), key=sum)[1:]
 """Pieces added below and above a run. Three more could be a run of their own."""
@@ -17,9 +17,9 @@ EFFORT, EFFORT_FOR_ONE = 60_000, 10_000
 
 
 def tidy(
-    layout: Layout,
+    layout: Arrangement,
     stock: Stock,
-    table: Sequence[Row],
+    table: Sequence[PlacedMeld],
     claims: dict[int, Meld],
     rack: Sequence[Piece],
     budget: Budget | None,
@@ -41,7 +41,7 @@ def tidy(
             if index not in kept and (play.lift(index, row) or play.solve_without(index, row)):
                 kept.add(index)
     kept |= {index for index in others + growing if index not in kept and play.lift(index, table[index])}
-    whole: list[Row] = []
+    whole: list[PlacedMeld] = []
     for index, old in enumerate(table):
         if index not in kept:
             whole += islice((row for row in _grown(old, play.rows, stock.rules) if play.lift(index, row)), 1)
@@ -51,13 +51,13 @@ def tidy(
 class _InPlay:
     """A best layout of the pieces that are still in play."""
 
-    def __init__(self, layout: Layout, stock: Stock, claims: dict[int, Meld]) -> None:
+    def __init__(self, layout: Arrangement, stock: Stock, claims: dict[int, Meld]) -> None:
         self.cost, self.rows = layout.cost, layout.rows
         self.stock, self.claims = stock, claims
-        self.lifted: list[Row] = []
+        self.lifted: list[PlacedMeld] = []
         """Out of play, but still counted in `stock`."""
 
-    def lift(self, index: int, row: Row) -> bool:
+    def lift(self, index: int, row: PlacedMeld) -> bool:
         """Takes the row out of play, if dealing its suit or rank afresh is all that this needs."""
         rules = self.stock.rules
         dealt = _deal_without(row, [other for other in self.rows if other.line == row.line], rules)
@@ -71,7 +71,7 @@ class _InPlay:
         self.lifted.append(row)
         return True
 
-    def solve_without(self, index: int, row: Row) -> bool:
+    def solve_without(self, index: int, row: PlacedMeld) -> bool:
         """Takes the row out of play, if a layout of the rest that lays as much is soon found."""
         if self.lifted:
             self.stock, self.lifted = self.stock.without(self.lifted), []
@@ -86,30 +86,30 @@ class _InPlay:
         return {other: meld for other, meld in self.claims.items() if other != index}
 
 
-def _can_take(row: Row, faces: set[tuple[str, int]], rules: RuleSet) -> bool:
+def _can_take(row: PlacedMeld, faces: set[tuple[str, int]], rules: RuleSet) -> bool:
     if isinstance(row.line, str):
         return (row.line, row.start - 1) in faces or (row.line, row.start + len(row.pieces)) in faces
     lacking = set(rules.suits).difference(piece.suit for piece in row.pieces)
     return len(row.pieces) < rules.largest_group and any((suit, row.line) in faces for suit in lacking)
 
 
-def _grown(old: Row, rows: list[Row], rules: RuleSet) -> Iterator[Row]:
+def _grown(old: PlacedMeld, rows: list[PlacedMeld], rules: RuleSet) -> Iterator[PlacedMeld]:
     """The meld, whole, with pieces that `rows` has beside it."""
     near = [row for row in rows if row.line == old.line]
     if isinstance(old.line, int):
         if len(old.pieces) < rules.largest_group:
             extras = dict.fromkeys(p for row in near for p in row.pieces if p == JOKER or p not in old.pieces)
-            yield from (Row(old.line, 0, (*old.pieces, extra)) for extra in extras)
+            yield from (PlacedMeld(old.line, 0, (*old.pieces, extra)) for extra in extras)
         return
     places, end = by_place(near, rules), old.start + len(old.pieces)
     for low, high in _GROWTH:
         below, above = places[max(0, old.start - low) : old.start], places[end : end + high]
         if all(below + above) and len(below + above) == low + high:
             pieces = (*(pieces[0] for pieces in below), *old.pieces, *(pieces[0] for pieces in above))
-            yield Row(old.line, old.start - low, pieces)
+            yield PlacedMeld(old.line, old.start - low, pieces)
 
 
-def _deal_without(old: Row, near: list[Row], rules: RuleSet) -> list[Row] | None:
+def _deal_without(old: PlacedMeld, near: list[PlacedMeld], rules: RuleSet) -> list[PlacedMeld] | None:
     if old in near:
         near.remove(old)
         return near

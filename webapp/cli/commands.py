@@ -2,17 +2,18 @@
 
 import gc
 import sys
-import unicodedata
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
-from scorer import PRESETS, InputError, RuleSet, check_players
+from scorer import PRESETS, Budget, InputError, RuleSet, check_players, find_player
 from webapp.cli.console import BadInput, Status, print_json, print_lines
-from webapp.cli.inputs import load_rules, read_shot, split_seat, unquoted
+from webapp.cli.inputs import load_rules, read_shot, seconds, split_seats, unquoted
 
+SOLVE_SECONDS = 10
 _GRAVEST_FIRST = (Status.BAD_INPUT, Status.ILLEGAL, Status.UNSURE, Status.DONE)
 
 
@@ -128,10 +129,10 @@ def check(tables: tuple[str, ...], opening: bool, **options: Any) -> None:
 
     With --opening, they must also make an opening. Several photos are ruled on one by one.
     """
-    from webapp.cli.hearing import Hearing
+    from webapp.cli.referee_call import RefereeCall
 
     def check_one(table: str) -> Status:
-        return Hearing({"table": table}, **options).check(opening)
+        return RefereeCall({"table": table}, **options).check(opening)
 
     sys.exit(_for_each(unquoted(tables, options["rules"]), check_one))
 
@@ -146,24 +147,33 @@ def turn(before: str, after: str, opening: bool, **options: Any) -> None:
 
     "" is an empty table.
     """
-    from webapp.cli.hearing import Hearing
+    from webapp.cli.referee_call import RefereeCall
 
-    sys.exit(Hearing({"before": before, "after": after}, **options).turn(opening))
+    sys.exit(RefereeCall({"before": before, "after": after}, **options).turn(opening))
 
 
 @meldcam.command()
 @click.argument("words", metavar="RACK", nargs=-1, required=True)
 @click.option("--table", default="", metavar="TABLE", help="The melds on the table. The default is none.")
 @_opening_option
+@click.option(
+    "--seconds",
+    "limit",
+    type=seconds,
+    default=SOLVE_SECONDS,
+    metavar="N",
+    help=f"After this long, give the best move found. The default is {SOLVE_SECONDS}.",
+)
 @_common_options
-def solve(words: tuple[str, ...], table: str, opening: bool, **options: Any) -> None:
+def solve(words: tuple[str, ...], table: str, opening: bool, limit: float, **options: Any) -> None:
     """Find the move that lays the most pieces."""
-    from webapp.cli.hearing import Hearing
+    from webapp.cli.referee_call import RefereeCall
 
+    budget = Budget(limit, time.monotonic)
     rack, *others = unquoted(words, options["rules"])
     if others:
         raise BadInput("Give one rack. A photo of the table goes after --table.")
-    sys.exit(Hearing({"rack": rack, "table": table}, **options).solve(opening))
+    sys.exit(RefereeCall({"rack": rack, "table": table}, **options).solve(opening, budget))
 
 
 @meldcam.command()
@@ -173,13 +183,15 @@ def solve(words: tuple[str, ...], table: str, opening: bool, **options: Any) -> 
 def score(seats: tuple[str, ...], unopened: tuple[str, ...], **options: Any) -> None:
     """Score a game from the racks left, given in seat order.
 
-    NAME= alone is the player who went out. Without one, the pool ran out and the lowest rack wins.
+    A rack may be just its total, as in Ben=23. NAME= alone is the player who went out. Without one, the
+    pool ran out and the lowest rack wins.
     """
-    from webapp.cli.hearing import Hearing
+    from webapp.cli.referee_call import RefereeCall
 
-    racks = [split_seat(seat) for seat in seats]
-    check_players([name for name, _ in racks])
-    # Keyboards differ in how they compose an accent.
-    seated = {unicodedata.normalize("NFC", name): name for name, _ in racks}
-    idle = [seated.get(unicodedata.normalize("NFC", name.strip()), name) for name in unopened]
-    sys.exit(Hearing(dict(racks), **options).score(idle))
+    racks = split_seats(seats, options["rules"])
+    players = [name for name, _ in racks]
+    check_players(players)
+    idle = [find_player(name, players) for name in unopened]
+    totals = {name: rack for name, rack in racks if isinstance(rack, int)}
+    others = {name: rack for name, rack in racks if isinstance(rack, str)}
+    sys.exit(RefereeCall(others, **options).score(players, totals, idle))

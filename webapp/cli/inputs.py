@@ -1,5 +1,6 @@
 """From arguments to rules, typed pieces and photos."""
 
+import math
 import os
 import re
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _FILE_ENDING = re.compile(r"\.[a-z]{3,4}$", re.IGNORECASE)
 _LONGEST_PATH = 4096
+_total = re.compile(r"\s*([-+]?\d{1,9})\s*(?:points?|pts?|pontos?|pkt)?\s*", re.IGNORECASE).fullmatch
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,8 @@ def typed_or_path(argument: str, rules: RuleSet) -> Table | str:
     except NotationError as error:
         if _is_meant_as_path(argument, rules):
             return argument
-        could_be_either = len(argument.split()) == 1 and len(argument) > len("r13")
+        unknown = error.messages[0].key == "unknown_piece"
+        could_be_either = unknown and len(argument.split()) == 1 and len(argument) > len("r13")
         raise BadInput(f"{error} There is no such file either." if could_be_either else str(error)) from None
 
 
@@ -61,22 +64,44 @@ def unquoted(words: Sequence[str], rules: RuleSet) -> list[str]:
     """Takes `r4 r5 r6` without quotes as one argument, and leaves a list of photos as it is."""
     if len(words) == 1:
         return list(words)
-    photos = [isinstance(typed_or_path(word, rules), str) for word in words]
+    photos = [_is_meant_as_path(word, rules) and not _is_notation(word, rules) for word in words]
     if all(photos):
         return list(words)
-    if any(photos) or any(len(word.replace(",", " ").split()) != 1 for word in words):
+    if any(photos) or any(len(word.split()) != 1 for word in words):
         raise BadInput('Give photos, or typed pieces in one pair of quotes, such as "r4 r5 r6 | k7 b7 o7".')
     return [" ".join(words)]
 
 
-def split_seat(argument: str) -> tuple[str, str]:
-    name, equals, rack = argument.partition("=")
-    if not equals:
-        raise BadInput(
-            f"'{excerpt(argument)}' is not NAME=RACK. "
-            'Write Ana="r4 J" or Ana=rack.jpg, and Ana= for the player who went out.'
-        )
-    return name.strip(), rack
+def split_seats(arguments: Sequence[str], rules: RuleSet) -> list[tuple[str, str | int]]:
+    """Each name, with its rack or the rack's total. `Ben=r5 r6` without quotes is one seat."""
+    seats: list[tuple[str, str]] = []
+    for argument in arguments:
+        name, equals, rack = argument.partition("=")
+        if equals:
+            seats.append((name.strip(), rack))
+        elif (
+            seats
+            and seats[-1][1]
+            and not _total(seats[-1][1])
+            and _is_notation(f"{seats[-1][1]} {name}", rules)
+        ):
+            seats[-1] = seats[-1][0], f"{seats[-1][1]} {name}"
+        else:
+            raise BadInput(
+                f"'{excerpt(argument)}' is not NAME=RACK. "
+                'Write Ana="r4 J", Ana=34 or Ana=rack.jpg, and Ana= for the player who went out.'
+            )
+    return [(name, int(total[1]) if (total := _total(rack)) else rack) for name, rack in seats]
+
+
+def seconds(text: str | float) -> float:
+    try:
+        number = float(str(text).replace(",", ".").removesuffix("s"))
+    except ValueError:
+        number = math.nan
+    if not number >= 0:
+        raise ValueError(f"'{excerpt(text)}' is not a number of seconds, such as 3 or 0.5.")
+    return number
 
 
 def read_shot(path: str, rules: RuleSet) -> Shot:
@@ -99,9 +124,14 @@ def _is_meant_as_path(argument: str, rules: RuleSet) -> bool:
         return False
     if os.path.exists(os.path.expanduser(argument)) or _FILE_ENDING.search(argument):
         return True
-    # `photos/table` is a path, but `r4 r5 r6 / b1 b2 b3` is notation with the wrong separator.
+    # `photos/table` is a path, but `r4 r5 r6 / b1 b2 x3` is notation with a slip in it.
     head, *rest = re.split(r"[/\\]", argument, maxsplit=1)
+    return bool(rest) and (not head or (len(head.split()) == 1 and not _is_notation(head, rules)))
+
+
+def _is_notation(text: str, rules: RuleSet) -> bool:
     try:
-        return bool(rest) and not parse_table(head, rules)
+        parse_table(text, rules)
     except NotationError:
-        return len(head.split()) == 1
+        return False
+    return True

@@ -65,7 +65,10 @@ def ruling_lines(rows: Sequence[RuledRow], shot: Shot | None) -> list[str]:
 
 def move_summary(move: Move, opening: bool) -> str:
     if move.laid:
-        return f"Lay {_count(len(move.laid), 'piece')}: {format_pieces(move.laid)}."
+        lay = f"Lay {_count(len(move.laid), 'piece')}: {format_pieces(move.laid)}."
+        return lay if move.exact else f"{lay} The search was cut short, so a better move may exist."
+    if not move.exact:
+        return "No move was found before the search was cut short. One may exist."
     return "This rack cannot open. Draw a piece." if opening else "No piece can be laid. Draw one."
 
 

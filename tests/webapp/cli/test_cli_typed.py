@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+import scorer
 import webapp.server
 
 
@@ -21,6 +22,10 @@ import webapp.server
         (["solve", "b4 k9", "--table", "b1 b2 b3"], 0, {"laid": ["b4"], "table": [["b1", "b2", "b3", "b4"]]}),
         (["solve", "k1 k2 k3", "--opening"], 0, {"laid": [], "table": []}),
         (["score", "A=", "B=r5", "C=k13 b6"], 0, {"scores": {"A": 24, "B": -5, "C": -19}, "winners": ["A"]}),
+        (["check", "red", "7", "8", "9"], 0, {"points": 24}),
+        (["solve", "r4-6", "--seconds", "0,5"], 0, {"laid": ["r4", "r5", "r6"], "exact": True}),
+        (["score", "A=0", "B=23", "C=r5", "r6"], 0, {"scores": {"A": 34, "B": -23, "C": -11}}),
+        (["score", "A=", "Ben=r5", "--unopened", " ben"], 0, {"winners": ["A"]}),
         (["score", "Żółty = J", "B="], 0, {"scores": {"Żółty": -30, "B": 30}}),
     ],
 )
@@ -44,6 +49,7 @@ def test_a_meld_in_json(run):
         (["solve", "k4 b4", "--table", "r4 r5 r6 r7"], ["Lay 2 pieces", "Take r4 from r4 r5 r6 r7"]),
         (["solve", "k1", "--opening"], ["cannot open"]),
         (["score", "A=r5", "B=b5", "[red]C=k10"], ["A and B share the win", "-5    10  [red]C"]),
+        (["score", "דנה=", "B=5"], ["\u2068דנה\u2069 went out", "0  \u2068דנה\u2069"]),
     ],
 )
 def test_output_for_a_person(run, arguments, said):
@@ -55,7 +61,13 @@ def test_output_for_a_person(run, arguments, said):
     ("arguments", "named"),
     [
         (["check", "r4 r5 x6"], "'x6'"),
-        (["check", "r4 r5 r6 / b1 b2 b3"], "piece '/'"),
+        (["check", "r4 r5 r6 / b1 b2 x3"], "piece 'x3'"),
+        (["score", "Ana=", "Ben=r5 jr"], "'jr' may be a joker"),
+        (["score", "Ana=", "Ben=-5"], "cannot be worth -5"),
+        (["score", "Ana=", "ANA\u200b=r5"], "Ana is given twice"),
+        (["score", "Ana=", "\u3164=r5"], "needs a name"),
+        (["solve", "r5", "--seconds", "nan"], "not a number of seconds"),
+        (["solve", "r5", "--seconds", "-1"], "not a number of seconds"),
         (["check", "r4.r5.r6"], "piece 'r4.r5.r6'"),
         (["check", "r4 r5", "r6"], "quotes"),
         (["check", "r4 " * 10_000], "limit"),
@@ -72,7 +84,7 @@ def test_output_for_a_person(run, arguments, said):
         (["score", "Ana=r1", "Ana=r2", "B="], "Ana"),
         (["score", "A="], "2 to 6"),
         (["score", *(f"{name}=k{rank}" for rank, name in enumerate("ABCDEFG", 1))], "2 to 6"),
-        (["score", "A=", "B=r5", "r6"], "'r6' is not NAME=RACK"),
+        (["score", "B=r5", "A=", "r6"], "'r6' is not NAME=RACK"),
         (["score", "A=", "B=r5 r5", "C=r5"], "r5"),
         (["score", "A=", "B=rack.jpg"], "rack.jpg: No such file"),
         (["score", "A=", "B=r5", "--unopened", "Cy"], "Cy"),
@@ -82,6 +94,19 @@ def test_bad_input_is_named(run, arguments, named):
     done = run(*arguments, "--json")
     assert (done.exit_code, done.stdout) == (2, "")
     assert named in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("laid", "said"), [("r4 r5 r6", "a better move may exist"), ("", "No move was found before")]
+)
+def test_a_search_that_was_cut_short_says_so(run, monkeypatch, laid, said):
+    def solve(*_, budget, opening):
+        return scorer.Move(scorer.parse_pieces(laid), (), 0, exact=not budget.spent)
+
+    monkeypatch.setattr(scorer, "solve", solve)
+    assert said in run("solve", "r4 r5 r6", "--seconds", "0").stdout
+    assert said not in run("solve", "r4 r5 r6").stdout
+    assert json.loads(run("solve", "r4 r5 r6", "--seconds", "0", "--json").stdout)["exact"] is False
 
 
 def test_a_file_named_like_a_piece_changes_nothing(run):

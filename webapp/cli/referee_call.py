@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from scorer import Meld, RuleSet, Ruling, Table
+from scorer import Budget, Meld, RuleSet, Ruling, Table
 from vision import referee
 from vision.reading import Reading
 from vision.referee import Answer, Doubt
@@ -15,7 +15,7 @@ from webapp.cli.console import BadInput, Status, print_json, print_lines
 from webapp.cli.inputs import read_shot, typed_or_path
 
 
-class Hearing:
+class RefereeCall:
     def __init__(
         self, arguments: Mapping[str, str], rules: RuleSet, annotate: Path | None, as_json: bool
     ) -> None:
@@ -23,7 +23,6 @@ class Hearing:
         self.rules, self.folder, self.as_json = rules, annotate, as_json
         # A slip in typing is reported before any photo is read.
         given = {source: typed_or_path(argument, rules) for source, argument in arguments.items()}
-        self.sources = list(given)
         self.typed = {source: rows for source, rows in given.items() if not isinstance(rows, str)}
         self.shots = {source: read_shot(p, rules) for source, p in given.items() if isinstance(p, str)}
 
@@ -37,17 +36,18 @@ class Hearing:
             answer = referee.turn(self._table("before"), self._table("after"), self.rules, opening=opening)
         return self._report_ruling(answer, "after")
 
-    def solve(self, opening: bool) -> Status:
+    def solve(self, opening: bool, budget: Budget) -> Status:
         with self._naming_empty_photos():
-            answer = referee.solve(self._rack("rack"), self._table("table"), self.rules, opening=opening)
+            rack, table = self._rack("rack"), self._table("table")
+            answer = referee.solve(rack, table, self.rules, opening=opening, budget=budget)
         if not answer.value:
-            return self._report(answer, {"laid": [], "table": []}, "", [])
+            return self._report(answer, {"laid": [], "table": [], "exact": False}, "", [])
         move = answer.value
         return self._report(answer, move.to_json(), text.move_summary(move, opening), text.move_lines(move))
 
-    def score(self, unopened: Sequence[str]) -> Status:
+    def score(self, players: Sequence[str], totals: Mapping[str, int], unopened: Sequence[str]) -> Status:
         with self._naming_empty_photos():
-            racks = {name: self._rack(name) for name in self.sources}
+            racks = {name: totals[name] if name in totals else self._rack(name) for name in players}
             answer = referee.score(racks, self.rules, unopened=unopened)
         assert answer.value
         game = answer.value
