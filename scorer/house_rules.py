@@ -1,14 +1,17 @@
 """Rule sets from a plain dict or from TOML text: a preset, and the settings that differ."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
 from scorer.messages import RulesError, excerpt, say
-from scorer.rules import PRESETS, RuleSet, check_choice, nearest, shown
+from scorer.rules import LIMITS, PRESETS, SWITCHES, RuleSet, check_choice, nearest, shown
 
 MAX_TOML_CHARACTERS = 20_000
 KEYS = (*(field.name for field in fields(RuleSet)), "total_pieces")
+_AS_TYPED = str.maketrans("\u201c\u201d\u201e\u2018\u2019", '"""\'\'', "\ufeff\u200b")
+"""Editors curl quotes, and leave marks that nobody sees."""
 
 
 def rules_from_dict(settings: Mapping[str, Any]) -> RuleSet:
@@ -35,7 +38,7 @@ def rules_from_toml(text: str) -> RuleSet:
     if len(text) > MAX_TOML_CHARACTERS:
         raise RulesError(say("text_too_long", most=MAX_TOML_CHARACTERS))
     try:
-        settings = tomllib.loads(text.removeprefix("\ufeff"))
+        settings = tomllib.loads(unicodedata.normalize("NFKC", text).translate(_AS_TYPED))
         repr(settings)  # Fails on a number too long to quote in a message.
     except (ValueError, RecursionError) as error:
         raise RulesError(say("bad_toml", cause=excerpt(error, 200))) from None
@@ -47,6 +50,10 @@ def _tidied(key: str, value: Any) -> Any:
         return tuple(item.strip().lower() if isinstance(item, str) else item for item in value)
     if isinstance(value, str):
         word = value.strip().lower()
+        if key in LIMITS and word.isdecimal() and len(word) < 10:
+            return int(word)
+        if key in SWITCHES and word in ("true", "false"):
+            return word == "true"
         return tuple(letter for letter in word if letter not in " ,") if key == "suits" else word
     return value
 

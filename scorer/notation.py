@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
-from typing import NamedTuple
+from itertools import islice, pairwise
+from typing import NamedTuple, TypeVar
 
 from scorer.melds import read_meld
 from scorer.messages import NotationError, excerpt, say
@@ -12,6 +12,8 @@ from scorer.pieces import JOKER, Meld, Piece, Table
 from scorer.rules import CLASSIC, MIN_MELD, RuleSet
 from scorer.tokens import Token, plain, tokens_of, unknown_piece
 from scorer.vocabulary import AND_WORDS, OF_WORDS
+
+T = TypeVar("T")
 
 MAX_CHARACTERS = 10_000
 MAX_PIECES = 400
@@ -21,10 +23,11 @@ MAX_PIECES = 400
 _INVISIBLE = re.compile("[\ufe0e\ufe0f\ufeff\xad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069]")
 _QUOTES = re.compile("[\"'\u2018\u2019\u201c-\u201e«»]")
 _BETWEEN_MELDS = re.compile(r"[|;()\[\]]")
-_WORD = re.compile(r"(?P<gap>[\s,/]*)(?P<word>[^\s,/]+)")
+_WORD = re.compile(r"(?<![\s,/])(?P<gap>[\s,/]*+)(?P<word>[^\s,/]+)")
 _PHRASE = re.compile(
     """
-      S{2,}R(?!J*R) | RS{2,}(?!J*R)     # red blue black 7; 7 red blue black
+      (?<!R)S{2,}R(?!J*R)               # red blue black 7
+    | RS{2,}(?!J*R)                     # 7 red blue black
     | (?:S(?=J*R)|P)(?:J*R)*+(?<!R(?=Q))  # red 7 8 9; r7 J 9; but not r7 8 9b
     | R[RJ]*[SQ]                        # 7 8 9 red; 7 8 9r
     | Q(?:J*R)++(?!J*[SQ]) | Q          # 7r 8 9
@@ -39,7 +42,7 @@ class _Typed(NamedTuple):
     piece: Piece
     gap: str
     """What was typed before it."""
-    opens_phrase: bool
+    opens_phrase: bool = False
 
 
 def parse_table(text: str, rules: RuleSet = CLASSIC) -> Table:
@@ -69,37 +72,28 @@ def parse_piece(text: str, rules: RuleSet = CLASSIC) -> Piece:
 
 
 def _pieces(line: str, rules: RuleSet) -> Iterator[_Typed]:
-    typed = list(_tokens(line, rules))
-    kinds = "".join(token.kind for token, _ in typed)
-    if rules.box == "french" and {"S", "R"} & set(kinds):
-        _refuse_lone_j([token for token, _ in typed], rules)
-    start = 0
-    while start < len(typed):
-        if not (match := _PHRASE.match(kinds, start)):
-            raise unknown_piece(typed[start][0].word, rules)
-        phrase, start = typed[start : match.end()], match.end()
-        suits = [token.suit for token, _ in phrase if token.suit]
-        gaps = [gap for token, gap in phrase if token.kind != "S"]
-        gaps[0] = phrase[0][1]
-        opens = True
-        for token, gap in zip((token for token, _ in phrase if token.kind != "S"), gaps, strict=True):
-            for piece in [Piece(suit, rank) for rank in token.ranks for suit in suits] or [JOKER]:
-                yield _Typed(piece, gap, opens)
-                gap, opens = "", False
+    tokens = list(_tokens(line, rules))
+    if rules.box == "french" and any(token.kind in "SR" for token in tokens):
+        _refuse_lone_j(tokens, rules)
+    clause: list[Token] = []
+    for part in _cut(tokens, lambda token: bool(token.gap.strip())):
+        # A part that lacks a suit or a rank shares one across the comma, as in `r7, 8, 9`.
+        if _is_whole(part) and _is_whole(clause):
+            yield from _phrases(clause, rules)
+            clause = []
+        clause += part
+    yield from _phrases(clause, rules)
 
 
-def _tokens(line: str, rules: RuleSet) -> Iterator[tuple[Token, str]]:
-    """Each with what was typed before it."""
-    matches = list(_WORD.finditer(line.rstrip(" \t,/")))
+def _tokens(line: str, rules: RuleSet) -> Iterator[Token]:
+    matches = list(_WORD.finditer(line.replace(". ", ", ")))
     words = [plain(match["word"]) for match in matches]
     for match, word, following in zip(matches, words, [*words[1:], ""], strict=False):
-        if word in OF_WORDS | AND_WORDS and following:
+        if following and word in OF_WORDS | AND_WORDS:
             continue
         is_jack = word == "j" and following in OF_WORDS and rules.box == "french"
-        gap = match["gap"]
-        for token in tokens_of("jack" if is_jack else match["word"], rules):
-            yield token, gap
-            gap = ""
+        first, *others = tokens_of("jack" if is_jack else match["word"], rules)
+        yield from (first._replace(gap=match["gap"]), *others)
 
 
 def _refuse_lone_j(tokens: Sequence[Token], rules: RuleSet) -> None:
@@ -110,21 +104,48 @@ def _refuse_lone_j(tokens: Sequence[Token], rules: RuleSet) -> None:
             raise NotationError(say("joker_or_jack", text=excerpt(token.word), example=example))
 
 
+def _is_whole(tokens: Sequence[Token]) -> bool:
+    return any(token.suit for token in tokens) and any(token.ranks for token in tokens)
+
+
+def _phrases(tokens: Sequence[Token], rules: RuleSet) -> Iterator[_Typed]:
+    kinds, start = "".join(token.kind for token in tokens), 0
+    while start < len(tokens):
+        if not (match := _PHRASE.match(kinds, start)):
+            raise unknown_piece(tokens[start].word, rules)
+        phrase, start = tokens[start : match.end()], match.end()
+        suits = [token.suit for token in phrase if token.suit]
+        first, *others = (
+            _Typed(piece, "" if index else token.gap)
+            for token in phrase
+            if token.kind != "S"
+            for index, piece in enumerate(_in_suits(token.ranks, suits) or [JOKER])
+        )
+        yield from (_Typed(first.piece, phrase[0].gap, opens_phrase=True), *others)
+
+
+def _in_suits(ranks: Sequence[int], suits: Sequence[str]) -> list[Piece]:
+    return [Piece(suit, rank) for rank in ranks for suit in suits]
+
+
 def _melds(line: Sequence[_Typed], rules: RuleSet) -> Table:
     """A line is one row, unless its punctuation sets whole melds apart."""
-    at_commas = _cut(line, lambda typed: bool(typed.gap.strip()))
+
+    def rows(begins_row: Callable[[_Typed], bool]) -> Table:
+        return tuple(tuple(typed.piece for typed in part) for part in _cut(line, begins_row))
+
+    at_commas = rows(lambda typed: bool(typed.gap.strip()))
     # `r7,r8,r9 k1,k2,k3` and `r7-9 k1-3`, then `red 7 8 9 black 1 2 3`.
-    at_spaces = _cut(line, lambda typed: any(map(str.isspace, typed.gap)))
-    at_phrases = _cut(line, lambda typed: typed.opens_phrase and typed.piece != JOKER and bool(typed.gap))
-    for rows in (at_commas, at_spaces, at_phrases):
-        if len(rows) > 1 and min(map(len, rows)) >= MIN_MELD:
-            return rows
+    at_spaces = rows(lambda typed: any(map(str.isspace, typed.gap)))
+    at_phrases = rows(lambda typed: typed.opens_phrase and typed.piece != JOKER and bool(typed.gap))
+    for melds in (at_commas, at_spaces, at_phrases):
+        if len(melds) > 1 and min(map(len, melds)) >= MIN_MELD:
+            return melds
     whole = tuple(typed.piece for typed in line)
     commas_part_pieces = max(map(len, at_commas)) < MIN_MELD
     return (whole,) if commas_part_pieces or read_meld(whole, rules)[1] else at_commas
 
 
-def _cut(line: Sequence[_Typed], begins_row: Callable[[_Typed], bool]) -> Table:
-    starts = [0, *(index for index, typed in enumerate(line) if index and begins_row(typed))]
-    ends = [*starts[1:], len(line)]
-    return tuple(tuple(typed.piece for typed in line[a:b]) for a, b in zip(starts, ends, strict=True))
+def _cut(items: Sequence[T], begins_part: Callable[[T], bool]) -> list[Sequence[T]]:
+    starts = [index for index, item in enumerate(items) if index and begins_part(item)]
+    return [items[start:end] for start, end in pairwise([0, *starts, len(items)])]

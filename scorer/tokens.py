@@ -12,7 +12,7 @@ from scorer.vocabulary import JOKER_WORDS, RANK_LETTERS, RANK_WORDS, SUIT_WORDS
 
 _ANY_SUIT = frozenset(chain(*SUIT_NAMES.values(), *SUIT_WORDS.values()))
 _DASH = re.compile("[-\u2010-\u2015\u2212]|\\.{2,3}")
-_JOINED_PIECES = (re.compile(r"[^\d]+\d+"), re.compile(r"\d+[^\d]+"))
+_JOINED_PIECES = (re.compile(r"(?<!\D)\D++\d+"), re.compile(r"(?<!\d)\d++\D+"))
 _LONGEST_SPELLING = 24
 
 
@@ -22,6 +22,8 @@ class Token(NamedTuple):
     suit: str = ""
     ranks: tuple[int, ...] = ()
     rank_first: bool = False
+    gap: str = ""
+    """What was typed before it."""
 
     @property
     def kind(self) -> str:

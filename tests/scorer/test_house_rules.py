@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,11 @@ def test_the_rules_page_lists_every_key():
 
 def test_windows_files_give_the_same_rules():
     assert rules_from_toml("\ufeff" + EXAMPLE.replace("\n", "\r\n")) == rules_from_toml(EXAMPLE)
+
+
+def test_a_file_from_a_word_processor_gives_the_same_rules():
+    typed = 'preset\xa0= \u201c\uff58p\u201d\nopening_points = "25"\none_after_top = \u2018True\u2019'
+    assert rules_from_toml(typed) == replace(PRESETS["xp"], opening_points=25, one_after_top=True)
 
 
 def test_an_empty_file_is_classic():

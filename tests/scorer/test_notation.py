@@ -33,6 +33,7 @@ from scorer.notation import MAX_CHARACTERS, MAX_PIECES
         ("classic", "r7 r8 r9, k1 k2", "r7 r8 r9 | k1 k2"),
         ("classic", "r7,r8,r9 k1,k2,k3, b1,b2,b3", "r7 r8 r9 | k1 k2 k3 | b1 b2 b3"),
         ("classic", "r4 r5 r6 / b1 b2 b3", "r4 r5 r6 | b1 b2 b3"),
+        ("classic", "r4 r5 r6. b1 b2 b3.", "r4 r5 r6 | b1 b2 b3"),
         ("classic", "[r4, r5, r6] (b1 b2 b3)", "r4 r5 r6 | b1 b2 b3"),
         ("classic", "r7 r8 r9 k1 k2 k3", "r7 r8 r9 k1 k2 k3"),
         # Words
@@ -99,6 +100,7 @@ def test_names_the_piece_that_it_cannot_take(preset, word, key):
     [
         ("classic", "r7 8 9b", "'r7'"),
         ("classic", "r1 2 3 | 5 6 7", "'5'"),
+        ("classic", "red 7 7 blue black 7", "'blue'"),
         ("classic", "r7 8 blue", "'blue'"),
         ("cards", "10 J Q hearts", "joker or a jack"),
         ("cards", "h10-J-Q", "joker or a jack"),
@@ -112,7 +114,9 @@ def test_does_not_guess(preset, typed, named):
 
 def test_the_forms_on_the_rules_page():
     page = (Path(__file__).parents[2] / "docs/rules.md").read_text("utf-8")
-    forms = re.findall(r"^\|.*\| `(.+)` \| `(.+)` \|$", page[: page.index("## Melds")], re.MULTILINE)
+    forms = re.findall(
+        r"^\|.*\| `(.+)` \| `(.+)` \|$", page[page.index("| Form |") :].split("\n\n")[0], re.MULTILINE
+    )
     assert len(forms) > 5
     assert [format_table(parse_table(typed)) for typed, _ in forms] == [r.replace("\\", "") for _, r in forms]
 
