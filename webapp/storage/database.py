@@ -1,27 +1,31 @@
 """The SQLite file: its format version, transactions and settings."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from webapp.storage.faults import DiskFullError as DiskFullError
+from webapp.storage.faults import StorageError as StorageError
+from webapp.storage.faults import fault_of, naming_faults
 from webapp.storage.formats import FORMAT, upgrade
 
 FILE_NAME = "meldcam.sqlite3"
 
 _REMEMBERED_TAPS = 10_000
-
-
-class StorageError(OSError):
-    """The database cannot be opened. The message names the file and the cause."""
-
-
-class DiskFullError(OSError):
-    """A change could not be written, and was rolled back whole."""
+_PRAGMAS = (
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "fullfsync = ON",  # On macOS a plain fsync leaves the data in the drive's cache.
+    "foreign_keys = ON",
+    "secure_delete = ON",
+    "temp_store = MEMORY",
+)
 
 
 def to_json(value: object) -> str | None:
@@ -32,36 +36,53 @@ class Database:
     """One connection that all threads share, one at a time."""
 
     def __init__(self, folder: Path) -> None:
+        """Raises StorageError, and then leaves the file as it was."""
         self.path = folder / FILE_NAME
         self._lock = threading.RLock()
+        self._deleted = False
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        try:
-            self._connection = sqlite3.connect(self.path, 1, isolation_level=None, check_same_thread=False)
+        # SQLite would open these for reading, and fail later with "disk I/O error".
+        for path in (folder, self.path, folder / f"{FILE_NAME}-wal"):
+            if path.exists() and not os.access(path, os.W_OK):
+                raise StorageError(path, "read_only")
+        with naming_faults(self.path):
+            self._connection = sqlite3.connect(
+                self.path, timeout=1, isolation_level=None, check_same_thread=False
+            )
             self._connection.row_factory = sqlite3.Row
             try:
                 self._prepare()
             except BaseException:
                 self._connection.close()
                 raise
-        except sqlite3.Error as error:
-            busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-            cause = "another meldcam is using it" if busy else error
-            raise StorageError(f"cannot open {self.path}: {cause}") from error
 
     def _prepare(self) -> None:
         # Keeps a second server out, which would take this one's running clocks for those of a crash.
         self.run("PRAGMA locking_mode = EXCLUSIVE")
         found = self.value("PRAGMA user_version")
         if found > FORMAT:
-            raise StorageError(
-                f"{self.path} has format {found}, from a newer meldcam; this one reads up to format "
-                f"{FORMAT}. The file was not changed. Upgrade meldcam, or choose another --data folder."
-            )
+            raise StorageError(self.path, "newer")
+        if (found > 0) != bool(self._tables()) or (found and "matches" not in self._tables()):
+            raise StorageError(self.path, "foreign")
+        if self.value("PRAGMA quick_check(1)") != "ok":
+            raise StorageError(self.path, "damaged")
         if not found:
             self.run("PRAGMA auto_vacuum = FULL")
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
+        for pragma in _PRAGMAS:
             self.run(f"PRAGMA {pragma}")
         upgrade(self._connection, found, self.path)
+        self._connection.create_function("note_deletion", 0, lambda: setattr(self, "_deleted", True))
+        for number, table in enumerate(self._tables() - {"taps"}):
+            self.run(
+                f'CREATE TEMP TRIGGER deletion_{number} AFTER DELETE ON "{table}" '
+                "BEGIN SELECT note_deletion(); END"
+            )
+        self._deleted = True  # A server that was killed may have left a log.
+        self.checkpoint()
+
+    def _tables(self) -> set[str]:
+        listed = self.run("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
+        return {row["name"] for row in listed}
 
     def close(self) -> None:
         with self._lock:
@@ -76,10 +97,22 @@ class Database:
                     self.run("BEGIN IMMEDIATE")
                     yield
             except sqlite3.OperationalError as error:
-                # A quota or a file-size limit shows as an I/O error. The low byte is the primary code.
-                if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+                if fault_of(error) in ("disk", "read_only"):
                     raise DiskFullError(f"cannot write {self.path}: {error}") from error
                 raise
+            if self._deleted:
+                self.checkpoint()
+
+    def checkpoint(self) -> None:
+        """Make the file whole without its log. After a deletion, also empty the log of the old pages."""
+        # On a full disk the log still has everything, and the next call tries again.
+        with self._lock, suppress(sqlite3.OperationalError):
+            self.run(f"PRAGMA main.wal_checkpoint({'TRUNCATE' if self._deleted else 'PASSIVE'})")
+            self._deleted = False
+
+    def copy_into(self, other: sqlite3.Connection) -> None:
+        with self._lock:
+            self._connection.backup(other)
 
     def run(self, sql: str, *values: object) -> list[sqlite3.Row]:
         with self._lock:
