@@ -6,13 +6,15 @@ from pathlib import Path
 
 from flask import Flask
 
-from webapp.game.verdicts import solve_here
+from webapp.server import asker
 from webapp.server.addresses import LOOPBACK, LocalNetwork
 from webapp.server.heartbeat import Heartbeat
+from webapp.server.hint_desk import HintDesk
 from webapp.server.live import Live
 from webapp.server.photo_desk import ModelReader, PhotoDesk, Reader
 from webapp.server.side_process import SideProcess
 from webapp.storage.database import Database
+from webapp.storage.faults import naming_faults
 from webapp.storage.matches import Matches
 from webapp.web.factory import build_app
 from webapp.web.hosting import Hosting
@@ -26,13 +28,19 @@ def create_app(
     now: Callable[[], float] = time.monotonic,
     hold_seconds: float = 5,
     side_process: SideProcess | None = None,
+    hint_process: SideProcess | None = None,
 ) -> Flask:
-    """`hold_seconds` is how long a page that waits for a change is kept waiting. Raises OSError."""
-    database, live = Database(data), Live()
+    """`hold_seconds` is how long a page that waits for a change is kept waiting. Raises OSError.
+
+    Photos are read in `side_process` and hints solved in `hint_process`, or else in this process.
+    """
+    database, live = Database(data), Live(asker.browser)
     heartbeat = Heartbeat(database, Matches(database), live, now)
-    heartbeat.stop_clocks()
     photos = PhotoDesk(reader or ModelReader(), now, side_process)
-    hosting = Hosting(photos, solve_here, live, LocalNetwork(host), heartbeat, now, hold_seconds)
-    app = build_app(database, hosting)
+    hints = HintDesk(hint_process, asker.has_left)
+    hosting = Hosting(photos, hints, live, LocalNetwork(host), heartbeat, now, hold_seconds)
+    with naming_faults(database.path):
+        heartbeat.stop_clocks()
+        app = build_app(database, hosting)
     app.extensions["heartbeat"] = heartbeat
     return app

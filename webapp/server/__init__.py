@@ -1,1 +1,1 @@
-"""The laptop as the host of the pages: waitress, addresses, the worker process and sleep."""
+"""The laptop as the host of the pages: waitress, HTTPS, addresses, worker processes and sleep."""

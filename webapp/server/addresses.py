@@ -69,17 +69,24 @@ def is_own_name(name: str, host: str) -> bool:
     return name in (computer, f"{computer.partition('.')[0]}.local") or name in own_addresses()
 
 
-def origin(address: str, port: int) -> str:
-    return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+def origin(address: str, port: int, scheme: str = "http") -> str:
+    return f"{scheme}://[{address}]:{port}" if ":" in address else f"{scheme}://{address}:{port}"
 
 
-@dataclass(frozen=True)
+@dataclass
 class LocalNetwork:
     host: str
     """The address that the server is bound to."""
+    port: int = 0
+    https_port: int | None = None
 
     is_loopback = staticmethod(is_loopback)
-    origin = staticmethod(origin)
+
+    def origin(self, address: str, port: int) -> str:
+        return origin(address, self.port if port == self.https_port else port)
+
+    def secure_origin(self, address: str) -> str | None:
+        return origin(address, self.https_port, "https") if self.https_port else None
 
     def is_own_name(self, name: str) -> bool:
         return is_own_name(name, self.host)

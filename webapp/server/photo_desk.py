@@ -1,6 +1,5 @@
 """Takes in uploaded photos: within limits, one at a time, and without their metadata."""
 
-import io
 import logging
 import threading
 from collections import defaultdict, deque
@@ -11,13 +10,14 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from scorer import RuleSet
 from vision.reading import Reading
-from webapp.server.side_process import SideProcess
+from webapp.server.side_process import SideProcess, WorkLostError
 from webapp.web.hosting import MOST_PER_MINUTE, TooManyPhotosError
 
 if TYPE_CHECKING:
     from vision.photo import Photo
 
 MOST_QUEUED = 12
+_STUCK_SECONDS = 90
 
 T = TypeVar("T")
 
@@ -59,12 +59,16 @@ class PhotoDesk:
         """The reading, and a JPEG of the pixels alone. Raises PhotoError or TooManyPhotosError."""
         with self._lock:
             arrivals, now = self._arrivals[match_id], self._now()
-            too_fast = len(arrivals) == MOST_PER_MINUTE and now - arrivals[0] < 60
-            if too_fast or not self._places.acquire(blocking=False):
+            if len(arrivals) == MOST_PER_MINUTE and now - arrivals[0] < 60:
                 raise TooManyPhotosError
             arrivals.append(now)
+        return self.run(partial(_read, self._reader, data, name, rules))
+
+    def run(self, work: Callable[[], T]) -> T:
+        if not self._places.acquire(blocking=False):
+            raise TooManyPhotosError
         try:
-            return self._worker.submit(self._run, partial(_read, self._reader, data, name, rules)).result()
+            return self._worker.submit(self._run, work).result()
         finally:
             self._places.release()
 
@@ -72,7 +76,12 @@ class PhotoDesk:
         self._worker.shutdown(cancel_futures=True)
 
     def _run(self, work: Callable[[], T]) -> T:
-        return self._side_process.run(work) if self._side_process else work()
+        if not self._side_process:
+            return work()
+        try:
+            return self._side_process.run(work, _STUCK_SECONDS)
+        except WorkLostError:  # The system kills the largest process when memory runs short.
+            return self._side_process.run(work, _STUCK_SECONDS)
 
     def _warm_up(self, rules: RuleSet) -> None:
         try:
@@ -82,12 +91,8 @@ class PhotoDesk:
 
 
 def _read(reader: Reader, data: bytes, name: str, rules: RuleSet) -> tuple[Reading, bytes]:
-    from PIL import Image
-
+    from vision.decoding import encode_jpeg
     from vision.photo import load_photo
 
     photo = load_photo(data, name)
-    reading = reader.read_photo(photo, rules)
-    jpeg = io.BytesIO()
-    Image.fromarray(photo.pixels).save(jpeg, "JPEG", quality=88)
-    return reading, jpeg.getvalue()
+    return reader.read_photo(photo, rules), encode_jpeg(photo.pixels)

@@ -1,46 +1,38 @@
 """`meldcam serve`: the app on a production server."""
 
-import logging
 import signal
 import socket
 import sys
 import threading
 import webbrowser
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import segno
 from flask import Flask
 from platformdirs import user_data_path
-from waitress.channel import HTTPChannel
-from waitress.server import create_server
 
 from scorer import CLASSIC
 from webapp.app import create_app
 from webapp.server.addresses import (
     EVERYWHERE,
     LOOPBACK,
+    LocalNetwork,
     is_loopback,
     listens_everywhere,
     origin,
-    reachable_addresses,
 )
-from webapp.server.heartbeat import BEAT_SECONDS, Heartbeat
-from webapp.server.live import MOST_WAITING
-from webapp.server.photo_desk import MOST_QUEUED
+from webapp.server.awake import QUIET_SECONDS, keep_awake
+from webapp.server.certificate import tls_context
+from webapp.server.connections import WebServer
 from webapp.server.side_process import SideProcess
-from webapp.storage.database import DiskFullError
-from webapp.web.factory import MOST_REQUEST_BYTES
+from webapp.storage.faults import naming_faults
 from webapp.web.services import Services
 
 DEFAULT_PORT = 8413
-
-
-class _Channel(HTTPChannel):
-    def writable(self) -> bool:
-        """A request's thread sends its own answer. Meanwhile waitress would spin over every connection."""
-        answering = self.requests and self.total_outbufs_len <= self.adj.outbuf_high_watermark
-        return bool(self.will_close or (not answering and super().writable()))
+_HTTPS_OFFSET = 30
+"""8443 by default. The next port up is left for a second meldcam."""
 
 
 def serve(host: str | None, port: int | None, data: Path | None, open_browser: bool) -> None:
@@ -54,31 +46,28 @@ def serve(host: str | None, port: int | None, data: Path | None, open_browser: b
 
 
 def _run(host: str, port: int, data: Path, open_browser: bool) -> None:
-    with _listen(host, port) as listener:
-        app = create_app(data, host=host, side_process=SideProcess())
-        with closing(app.extensions["meldcam"]) as services:
-            server = create_server(
-                app,
-                sockets=[listener],
-                threads=MOST_WAITING + MOST_QUEUED + 8,
-                # Windows' select() takes 512 sockets; poll() has no limit, and is used where it exists.
-                connection_limit=500,
-                asyncore_use_poll=True,
-                channel_timeout=30,
-                cleanup_interval=5,
-                # Above the app's own limit, so that a photo somewhat too large gets the app's message.
-                max_request_body_size=2 * MOST_REQUEST_BYTES,
-                inbuf_overflow=8 * 10**6,
-                outbuf_overflow=8 * 10**6,
-            )
-            server.channel_class = _Channel
-            logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-            stopping = _stop_on_signals(services)
-            threading.Thread(target=_beat, args=(app.extensions["heartbeat"], stopping), daemon=True).start()
-            threading.Thread(target=_compile_templates, args=(app,), daemon=True).start()
+    with ExitStack() as at_end:
+        listener = at_end.enter_context(_listen(host, port))
+        photo_process, hint_process = SideProcess(), SideProcess()
+        app = create_app(data, host=host, side_process=photo_process, hint_process=hint_process)
+        services = at_end.enter_context(closing(app.extensions["meldcam"]))
+        server = at_end.enter_context(closing(WebServer(app, listener)))
+        for waited_on in (photo_process, hint_process, services.hosting.changes):
+            at_end.callback(waited_on.close)
+        _stop_on_signals(server)
+
+        network: LocalNetwork = services.hosting.network
+        network.port = listener.getsockname()[1]
+        network.https_port = _start_https(server, host, port, data)
+        with naming_faults(services.database.path):
             latest = services.matches.played(most=1)
-            services.hosting.photos.warm_up(latest[0].rules if latest else CLASSIC)
-            _announce(services, host, listener.getsockname()[1], open_browser)
+        services.hosting.photos.warm_up(latest[0].rules if latest else CLASSIC)
+        threading.Thread(target=_compile_templates, args=(app,), daemon=True).start()
+        heartbeat = app.extensions["heartbeat"]
+        with _in_background(
+            heartbeat.run, lambda stopping: keep_awake(lambda: heartbeat.in_use(QUIET_SECONDS), stopping)
+        ):
+            _announce(services, network, network.port, open_browser)
             server.run()
 
 
@@ -93,24 +82,42 @@ def _listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
-def _stop_on_signals(services: Services) -> threading.Event:
+def _start_https(server: WebServer, host: str, http_port: int, data: Path) -> int | None:
+    """Returns its port. Only a phone's camera stream needs it, so the evening goes on without."""
+    try:
+        context = tls_context(data)
+        try:
+            listener = _listen(host, http_port and http_port + _HTTPS_OFFSET)
+        except OSError:
+            listener = _listen(host, 0)
+    except OSError as error:
+        print(f"HTTPS is off, so no phone can be the table camera: {error}", file=sys.stderr)
+        return None
+    server.add_https(listener, context)
+    return listener.getsockname()[1]
+
+
+def _stop_on_signals(server: WebServer) -> None:
+    """A terminal that closes sends SIGHUP, or SIGBREAK on Windows. Under `nohup` it stays ignored."""
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+        number = getattr(signal, name, None)
+        if number and not (name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN):
+            signal.signal(number, lambda *_: server.stop())
+
+
+@contextmanager
+def _in_background(*loops: Callable[[threading.Event], None]) -> Iterator[None]:
+    """Each loop runs until the event that it is given is set."""
     stopping = threading.Event()
-
-    def stop(*_: object) -> None:
+    threads = [threading.Thread(target=loop, args=(stopping,), daemon=True) for loop in loops]
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
         stopping.set()
-        services.hosting.changes.close()
-        sys.exit(0)
-
-    for name in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(name, stop)
-    return stopping
-
-
-def _beat(heartbeat: Heartbeat, stopping: threading.Event) -> None:
-    while not stopping.wait(BEAT_SECONDS):
-        # A missed beat only gives time back to a player, and their next tap is told of the disk.
-        with suppress(DiskFullError):
-            heartbeat.beat()
+        for thread in threads:
+            thread.join(timeout=2)
 
 
 def _compile_templates(app: Flask) -> None:
@@ -119,11 +126,11 @@ def _compile_templates(app: Flask) -> None:
         app.jinja_env.get_template(name)
 
 
-def _announce(services: Services, host: str, port: int, open_browser: bool) -> None:
+def _announce(services: Services, network: LocalNetwork, port: int, open_browser: bool) -> None:
     def link(address: str) -> str:
         return f"{origin(address, port)}/?key={services.host_key}"
 
-    best, *others = reachable_addresses(host)
+    best, *others = network.addresses()
     print(f"meldcam is ready. Open {link(best)}")
     if is_loopback(best):
         print("Only this computer can reach that address. For phones, join their Wi-Fi and leave out --host.")
@@ -132,8 +139,11 @@ def _announce(services: Services, host: str, port: int, open_browser: bool) -> N
         segno.make(link(best)).terminal(compact=True)
     for address in others:
         print(f"On another network of this computer: {link(address)}")
+    if secure := network.secure_origin(best):
+        print(f"With HTTPS, which a phone needs to be the table camera: {secure}/?key={services.host_key}")
+        print("Its browser will warn once, because this computer signed the certificate itself.")
     print(f"Games are saved in {services.database.path}. Stop with Ctrl+C.", flush=True)
     if open_browser:
         # In a thread, because a text browser or a slow launcher does not return.
-        here = link(LOOPBACK if listens_everywhere(host) else best)
+        here = link(LOOPBACK if listens_everywhere(network.host) else best)
         threading.Thread(target=webbrowser.open, args=(here,), daemon=True).start()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from scorer import RuleSet
 from vision.reading import Reading
@@ -13,6 +13,11 @@ MOST_BYTES = MOST_MEGABYTES * 10**6
 """Of one photo."""
 MOST_PER_MINUTE = 30
 """Photos for each match."""
+MOST_BACKUP_BYTES = 500 * 10**6
+RESTORE_PATH = "/history/restore"
+"""The one address to which more than a photo may be sent."""
+
+T = TypeVar("T")
 
 
 class TooManyPhotosError(RuntimeError):
@@ -22,6 +27,12 @@ class TooManyPhotosError(RuntimeError):
 class Photos(Protocol):
     def read(self, data: bytes, name: str, rules: RuleSet, match_id: int) -> tuple[Reading, bytes]:
         """The reading, and a JPEG of the pixels alone. Raises PhotoError or TooManyPhotosError."""
+
+    def run(self, work: Callable[[], T]) -> T:
+        """Other heavy work on pixels, done where photos are read. `work` must pickle, and may run twice.
+
+        Raises what it raises, or TooManyPhotosError.
+        """
 
     def warm_up(self, rules: RuleSet) -> None:
         """This box's photos will soon come. Returns at once."""
@@ -57,7 +68,11 @@ class Network(Protocol):
 
     def is_loopback(self, address: str) -> bool: ...
 
-    def origin(self, address: str, port: int) -> str: ...
+    def origin(self, address: str, port: int) -> str:
+        """Where to invite a device, from a page that came by `port`. Never one with a certificate warning."""
+
+    def secure_origin(self, address: str) -> str | None:
+        """The same pages over HTTPS, which a camera stream needs. None if there is no such second way in."""
 
 
 class Heartbeat(Protocol):

@@ -1,8 +1,13 @@
 """`meldcam serve` as a process."""
 
+import shutil
+import signal
 import socket
+import sqlite3
 import subprocess
 import sys
+import time
+from contextlib import closing
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
@@ -24,6 +29,39 @@ def test_the_first_url_opens_and_the_server_stops_when_asked(tmp_path):
         server.process.terminate()
         server.process.communicate(timeout=30)
     assert server.process.returncode == 0 or sys.platform == "win32"
+
+
+def matches_in_a_copy(folder):
+    """The file alone, without its log."""
+    copy = shutil.copy(folder / "meldcam.sqlite3", folder / f"copy-{time.monotonic()}")
+    with closing(sqlite3.connect(copy)) as connection:
+        return connection.execute("SELECT count(*) FROM matches").fetchone()[0]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGHUP")
+def test_closing_the_terminal_leaves_everything_in_the_one_file(tmp_path):
+    with Server(tmp_path, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)) as server:
+        Device(server.url).set_up_match()
+        for _ in ("from the terminal", "from the shell"):
+            server.process.send_signal(signal.SIGHUP)
+        server.process.communicate(timeout=30)
+    assert server.process.returncode == 0
+    assert not list(tmp_path.glob("*-wal"))
+    assert matches_in_a_copy(tmp_path) == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGHUP")
+def test_under_nohup_it_serves_on_and_the_file_soon_holds_each_change(tmp_path):
+    with Server(tmp_path, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN)) as server:
+        server.process.send_signal(signal.SIGHUP)
+        host, file = Device(server.url), tmp_path / "meldcam.sqlite3"
+        host.set_up_match()
+        for _ in range(200):
+            if b"Dee" in file.read_bytes():
+                break
+            time.sleep(0.1)
+        assert host.get().status == 200
+    assert matches_in_a_copy(tmp_path) == 1
 
 
 def test_a_port_in_use_is_named(tmp_path):
