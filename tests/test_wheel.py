@@ -32,15 +32,19 @@ def run(program, *arguments, cwd=None, **environment):
 
 def test_the_wheel_takes_no_common_name(installed):
     packages = {path.name for path in installed.iterdir() if path.suffix != ".dist-info"}
-    assert packages - {"sample_images"} == {"meldcam", "scorer", "vision", "webapp"}
+    assert packages == {"meldcam", "scorer", "vision", "webapp"}
 
 
 def test_a_users_own_models_do_not_disturb_a_reading(installed, tmp_path):
     for name in ("models.py", "sample_images.py"):
         (tmp_path / name).write_text("raise SystemExit('the user\\'s own module was imported')")
-    program = f"{READ}; from vision.shipped import MODELS; print(MODELS)"
+    program = (
+        f"{READ}; from vision.shipped import MODELS; from webapp.web.samples import samples; "
+        "print(MODELS); print(samples()['rack'].path.parent)"
+    )
     printed = run(program, SAMPLE_IMAGES / "valid-table.jpg", cwd=tmp_path, PYTHONPATH=str(installed))
-    assert printed.splitlines() == ["True", str(installed / "meldcam" / "models")]
+    home = installed / "meldcam"
+    assert printed.splitlines() == ["True", str(home / "models"), str(home / "sample_images")]
 
 
 @pytest.mark.parametrize("threads", ["", "2,1", "all"])

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import sample_images
 from scorer import PRESETS, RuleSet
+from vision.shipped import SAMPLE_IMAGES
 from webapp.game.match import Ask
 
 
@@ -25,7 +25,7 @@ class Sample:
 @cache
 def samples() -> dict[str, Sample]:
     found = []
-    for path in Path(sample_images.__file__).parent.glob("*.jpg"):
+    for path in SAMPLE_IMAGES.glob("*.jpg"):
         about = json.loads(path.with_suffix(".json").read_text("utf-8"))
         ask: Ask = "hint" if about["place"] == "rack" else "opening" if about["opening"] else "melds"
         found.append(Sample(path.stem, path, PRESETS[about["rules"]], ask))
