@@ -2,6 +2,8 @@
 
 import copy
 import logging
+import re
+import secrets
 import socket
 import ssl
 import sys
@@ -36,9 +38,14 @@ class _Request(HTTPRequestParser):
 
     def parse_header(self, header_plus: bytes) -> None:
         super().parse_header(header_plus)
-        if self.path == RESTORE_PATH:
+        if self.path == RESTORE_PATH and self._holds(self.adj.host_key):
             self.adj = copy.copy(self.adj)
             self.adj.max_request_body_size = 2 * MOST_BACKUP_BYTES
+
+    def _holds(self, key: str) -> bool:
+        """The app checks keys only once the whole body is here, and by then it could have filled the disk."""
+        words = re.split(r"[=;&]", f"{self.headers.get('COOKIE', '')};{self.query}")
+        return any(secrets.compare_digest(word.encode(), key.encode()) for word in words)
 
 
 class _Connection(HTTPChannel):
@@ -89,7 +96,7 @@ def _drop_stalest(connections: Iterable[_Connection]) -> None:
 
 
 class WebServer:
-    def __init__(self, app: Flask, listener: socket.socket) -> None:
+    def __init__(self, app: Flask, listener: socket.socket, host_key: str) -> None:
         _allow_many_open_files()
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._running = True
@@ -98,7 +105,7 @@ class WebServer:
             app,
             self._sockets,
             sockets=[listener],
-            threads=MOST_WAITING + MOST_QUEUED + MOST_HINTS_WAITING + 8,
+            threads=MOST_WAITING + 2 * MOST_QUEUED + MOST_HINTS_WAITING + 8,
             connection_limit=510,
             channel_timeout=30,
             cleanup_interval=5,
@@ -109,6 +116,7 @@ class WebServer:
             outbuf_overflow=sys.maxsize,
         )
         self._waitress.channel_class = _Connection
+        self._waitress.adj.host_key = host_key
 
     def add_https(self, listener: socket.socket, context: ssl.SSLContext) -> None:
         """The same app, threads and limits, on a second port."""

@@ -1,19 +1,17 @@
 """Solves hints: once for a position, one at a time, and where they can be stopped."""
 
 import threading
-import time
 from collections.abc import Callable
 from functools import partial
 
 from werkzeug.exceptions import ClientDisconnected, ServiceUnavailable
 
-from scorer import Budget, Move
-from vision import referee
+from scorer import Move
 from vision.referee import Answer
 from webapp.game.verdicts import HintRequest
 from webapp.server.side_process import SideProcess, WorkLostError
+from webapp.server.work import HINT_SECONDS, solve_here
 
-HINT_SECONDS = 3
 MOST_HINTS_WAITING = 16
 _GRACE_SECONDS = 5
 """For starting the process on a busy laptop. After this it is stopped."""
@@ -63,8 +61,3 @@ class HintDesk:
             return self._side_process.run(partial(solve, HINT_SECONDS), HINT_SECONDS + _GRACE_SECONDS)
         except WorkLostError:
             return self._side_process.run(partial(solve, _HASTY_SECONDS), _GRACE_SECONDS)
-
-
-def solve_here(request: HintRequest, seconds: float) -> Answer[Move]:
-    budget = Budget(seconds, time.monotonic)
-    return referee.solve(request.rack, request.table, request.rules, opening=request.opening, budget=budget)

@@ -3,43 +3,23 @@
 import logging
 import threading
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TypeVar
 
 from scorer import RuleSet
 from vision.reading import Reading
 from webapp.server.side_process import SideProcess, WorkLostError
+from webapp.server.work import Reader, read_and_encode
 from webapp.web.hosting import MOST_PER_MINUTE, TooManyPhotosError
 
-if TYPE_CHECKING:
-    from vision.photo import Photo
-
 MOST_QUEUED = 12
+"""Of players' photos, and as many again of table cameras' frames."""
 _STUCK_SECONDS = 90
 
 T = TypeVar("T")
-
-
-class Reader(Protocol):
-    def read_photo(self, photo: "Photo", rules: RuleSet) -> Reading: ...
-
-    def warm_up(self, rules: RuleSet) -> None: ...
-
-
-class ModelReader:
-    """The shipped models. They are imported on first use, so that the server answers at once."""
-
-    def read_photo(self, photo: "Photo", rules: RuleSet) -> Reading:
-        from vision.reader import read_photo
-
-        return read_photo(photo, rules)
-
-    def warm_up(self, rules: RuleSet) -> None:
-        from vision.reader import warm_up
-
-        warm_up(rules)
 
 
 class PhotoDesk:
@@ -48,6 +28,8 @@ class PhotoDesk:
         # One photo at a time bounds the memory that they take.
         self._worker = ThreadPoolExecutor(1, thread_name_prefix="photos")
         self._places = threading.Semaphore(MOST_QUEUED)
+        self._frame_places = threading.Semaphore(MOST_QUEUED)
+        self._one_frame = threading.Lock()
         self._lock = threading.Lock()
         self._arrivals: defaultdict[int, deque[float]] = defaultdict(lambda: deque(maxlen=MOST_PER_MINUTE))
 
@@ -55,22 +37,23 @@ class PhotoDesk:
         """Load this box's models in the background."""
         self._worker.submit(self._warm_up, rules)
 
-    def read(self, data: bytes, name: str, rules: RuleSet, match_id: int) -> tuple[Reading, bytes]:
+    def read(self, data: bytes, name: str, rules: RuleSet, match_id: int | None) -> tuple[Reading, bytes]:
         """The reading, and a JPEG of the pixels alone. Raises PhotoError or TooManyPhotosError."""
+        work = partial(read_and_encode, self._reader, data, name, rules)
+        if match_id is None:
+            # Frames queue among themselves, so a player's photo never waits behind more than one.
+            with _place_among(self._frame_places), self._one_frame:
+                return self._worker.submit(self._run, work).result()
         with self._lock:
             arrivals, now = self._arrivals[match_id], self._now()
             if len(arrivals) == MOST_PER_MINUTE and now - arrivals[0] < 60:
                 raise TooManyPhotosError
             arrivals.append(now)
-        return self.run(partial(_read, self._reader, data, name, rules))
+        return self.run(work)
 
     def run(self, work: Callable[[], T]) -> T:
-        if not self._places.acquire(blocking=False):
-            raise TooManyPhotosError
-        try:
+        with _place_among(self._places):
             return self._worker.submit(self._run, work).result()
-        finally:
-            self._places.release()
 
     def close(self) -> None:
         self._worker.shutdown(cancel_futures=True)
@@ -90,9 +73,11 @@ class PhotoDesk:
             logging.getLogger(__name__).exception("The models for reading photos could not be loaded")
 
 
-def _read(reader: Reader, data: bytes, name: str, rules: RuleSet) -> tuple[Reading, bytes]:
-    from vision.decoding import encode_jpeg
-    from vision.photo import load_photo
-
-    photo = load_photo(data, name)
-    return reader.read_photo(photo, rules), encode_jpeg(photo.pixels)
+@contextmanager
+def _place_among(places: threading.Semaphore) -> Iterator[None]:
+    if not places.acquire(blocking=False):
+        raise TooManyPhotosError
+    try:
+        yield
+    finally:
+        places.release()

@@ -51,7 +51,7 @@ def _run(host: str, port: int, data: Path, open_browser: bool) -> None:
         photo_process, hint_process = SideProcess(), SideProcess()
         app = create_app(data, host=host, side_process=photo_process, hint_process=hint_process)
         services = at_end.enter_context(closing(app.extensions["meldcam"]))
-        server = at_end.enter_context(closing(WebServer(app, listener)))
+        server = at_end.enter_context(closing(WebServer(app, listener, services.host_key)))
         for waited_on in (photo_process, hint_process, services.hosting.changes):
             at_end.callback(waited_on.close)
         _stop_on_signals(server)

@@ -25,8 +25,11 @@ class TooManyPhotosError(RuntimeError):
 
 
 class Photos(Protocol):
-    def read(self, data: bytes, name: str, rules: RuleSet, match_id: int) -> tuple[Reading, bytes]:
-        """The reading, and a JPEG of the pixels alone. Raises PhotoError or TooManyPhotosError."""
+    def read(self, data: bytes, name: str, rules: RuleSet, match_id: int | None) -> tuple[Reading, bytes]:
+        """The reading, and a JPEG of the pixels alone. Raises PhotoError or TooManyPhotosError.
+
+        A table camera's frame has no `match_id`: it counts towards no match's limit, and gives way to photos.
+        """
 
     def run(self, work: Callable[[], T]) -> T:
         """Other heavy work on pixels, done where photos are read. `work` must pickle, and may run twice.

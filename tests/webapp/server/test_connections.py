@@ -38,7 +38,7 @@ def ask(connection, path="/", body=None, **headers):
 def site(request, tmp_path):
     app, left = echo_app()
     plain, secure = (socket.create_server(("127.0.0.1", 0)) for _ in range(2))
-    server = WebServer(app, plain)
+    server = WebServer(app, plain, "secret")
     server.add_https(secure, tls_context(tmp_path))
     thread = threading.Thread(target=server.run)
     thread.start()
@@ -127,11 +127,19 @@ def test_a_stalled_upload_gives_up_its_memory(site, monkeypatch):
     assert is_dropped(stalled)
 
 
-@pytest.mark.parametrize(("path", "status"), [("/echo", b"413"), (RESTORE_PATH, b"100")])
-def test_only_a_backup_may_be_far_larger_than_a_photo(site, path, status):
+@pytest.mark.parametrize(
+    ("path", "cookie", "status"),
+    [
+        ("/echo", "host=secret", b"413"),
+        (RESTORE_PATH, "host=other", b"413"),
+        (RESTORE_PATH, "device=1; host=secret", b"100"),
+        (f"{RESTORE_PATH}?key=secret", "", b"100"),
+    ],
+)
+def test_only_the_hosts_backup_may_be_far_larger_than_a_photo(site, path, cookie, status):
     connection = site.connect()
     expecting = {"Expect": "100-continue"} if status == b"100" else {}
-    connection.request("POST", path, None, {"Content-Length": str(10**8), **expecting})
+    connection.request("POST", path, None, {"Content-Length": str(10**8), "Cookie": cookie, **expecting})
     assert connection.sock.recv(100).split()[1] == status
     if status == b"100":
         connection.sock.settimeout(0.2)
