@@ -5,22 +5,14 @@ rules. Every piece of the new table is one bit. An earlier meld's claim is the s
 was treated well, and no two melds may claim the same bit.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Sequence
 
-from scorer.melds import Sense, joker_meanings, read_meld, stands_for
+from scorer.accounts import NewTable
+from scorer.borrowing import first_added_to
+from scorer.melds import Sense, read_meld
 from scorer.pieces import JOKER, Meld, Piece
-from scorer.rules import MIN_MELD, RuleSet
-
-
-class _Spot(NamedTuple):
-    """Where on the new table a piece of an earlier meld may be accounted for."""
-
-    row: int
-    bit: int
-    shared: bool
-    """A piece swapped in for a joker may also count for the meld that it came from."""
+from scorer.rules import RuleSet
 
 
 def first_wronged(
@@ -28,7 +20,8 @@ def first_wronged(
 ) -> int | None:
     """The index of an earlier meld that no account of the turn does right by, or None.
 
-    Both tables are valid and in their right order. Fixed jokers are judged when `rules` has them.
+    Both tables are valid and in their right order. Fixed jokers are judged when `rules` has them, and so,
+    with `keep_three`, is where borrowed pieces went.
     """
 
     def search(senses: list[list[Sense]]) -> int | None:
@@ -53,13 +46,19 @@ def wronged_as_read(
     rules: RuleSet,
     *,
     keep_three: bool,
+    from_rack: Counter[Piece] | None = None,
 ) -> int | None:
-    """The same, with the jokers of each new row standing for what its `senses` say."""
-    table = _NewTable(after, senses, rules)
-    bound = [index for index, meld in enumerate(before) if keep_three or JOKER in meld]
+    """The same, with the jokers of each new row standing for what its `senses` say.
+
+    Where the rows are only part of a table, `from_rack` says which of their pieces were not borrowed.
+    """
+    table = NewTable(after, senses, rules)
+    if keep_three and rules.borrowed_to_new_meld:
+        return first_added_to(before, table, from_rack)
+    protected = [index for index, meld in enumerate(before) if keep_three or JOKER in meld]
     # Giving each meld its first free claim settles most legal turns, without listing the others.
     taken = 0
-    for index in sorted(bound, key=lambda index: len(before[index])):
+    for index in sorted(protected, key=lambda index: len(before[index])):
         claim = next(table.claims(before[index], keep_three, taken), None)
         if claim is None:
             break
@@ -68,85 +67,7 @@ def wronged_as_read(
         return None
     if not taken:
         return index
-    return _first_unsatisfied({index: set(table.claims(before[index], keep_three)) for index in bound})
-
-
-class _NewTable:
-    def __init__(self, rows: Sequence[Meld], senses: Sequence[Sequence[Sense]], rules: RuleSet) -> None:
-        self.rules = rules
-        self.faces: dict[Piece, list[_Spot]] = {}
-        self.jokers: list[tuple[_Spot, set[Piece]]] = []
-        bit = 1
-        for row, (meld, options) in enumerate(zip(rows, senses, strict=True)):
-            for index, piece in enumerate(meld):
-                spot = _Spot(row, bit, shared=False)
-                if piece.rank:
-                    self.faces.setdefault(piece, []).append(spot)
-                else:
-                    means = {face for sense in options for face in stands_for(meld, sense, index, rules)}
-                    self.jokers.append((spot, means))
-                bit <<= 1
-
-    def claims(self, meld: Meld, keep_three: bool, taken: int = 0) -> Iterator[int]:
-        """Those that need none of the bits `taken`."""
-
-        def free(spots: list[_Spot]) -> list[_Spot]:
-            return [spot for spot in spots if spot.shared or not spot.bit & taken]
-
-        faces = [free(self.faces.get(piece, [])) for piece in meld if piece.rank]
-        tried: set[frozenset[_Spot]] = set()
-        for meanings in joker_meanings(meld, self.rules):
-            jokers = [free(self._spots_for_joker(face)) for face in meanings]
-            if not self.rules.joker_fixed:
-                yield from _kept(faces + jokers, (), keep_three)
-                continue
-            for placed in _placements(jokers, frozenset(), set()):
-                if placed not in tried:
-                    tried.add(placed)
-                    yield from _kept(faces, tuple(placed), keep_three)
-
-    def _spots_for_joker(self, face: Piece) -> list[_Spot]:
-        stayed = [spot for spot, means in self.jokers if face in means or not self.rules.joker_fixed]
-        return stayed + [spot._replace(shared=True) for spot in self.faces.get(face, [])]
-
-
-def _placements(
-    jokers: list[list[_Spot]], placed: frozenset[_Spot], seen: set[frozenset[_Spot]]
-) -> Iterator[frozenset[_Spot]]:
-    """Each set of spots that gives every joker one of its own."""
-    if len(placed) == len(jokers):
-        yield placed
-        return
-    for spot in jokers[len(placed)]:
-        if spot not in placed and (more := placed | {spot}) not in seen:
-            seen.add(more)
-            yield from _placements(jokers, more, seen)
-
-
-def _kept(loose: list[list[_Spot]], placed: tuple[_Spot, ...], keep_three: bool) -> Iterator[int]:
-    """The claims that give each `placed` joker a companion from `loose`, and one row three pieces."""
-    held = [spot.row for spot in placed]
-    lacking = {row: 1 for row in held if held.count(row) == 1}
-    if not keep_three:
-        yield from _fill(list(lacking.items()), loose, placed)
-        return
-    for row in {spot.row for spots in loose for spot in spots}.union(held):
-        wants = lacking | {row: max(0, MIN_MELD - held.count(row))}
-        yield from _fill(list(wants.items()), loose, placed)
-
-
-def _fill(wants: list[tuple[int, int]], loose: list[list[_Spot]], taken: tuple[_Spot, ...]) -> Iterator[int]:
-    if not wants:
-        yield sum(spot.bit for spot in taken if not spot.shared)
-        return
-    (row, count), *others = wants
-    here = [(index, spot) for index, spots in enumerate(loose) for spot in spots if spot.row == row]
-    for picks in combinations(here, count):
-        used = {index for index, _ in picks}
-        now = taken + tuple(spot for _, spot in picks)
-        if len(used) == count and len({spot.bit for spot in now}) == len(now):
-            rest = [spots for index, spots in enumerate(loose) if index not in used] if others else []
-            yield from _fill(others, rest, now)
+    return _first_unsatisfied({index: set(table.claims(before[index], keep_three)) for index in protected})
 
 
 def _first_unsatisfied(claims: dict[int, set[int]]) -> int | None:

@@ -38,6 +38,7 @@ ENGLISH: dict[str, str] = {
     "opening_needs_one_meld": "The opening needs {needed} in a single meld, but the best one counts {points}.",
     "joker_moved": "The joker in {meld} was moved without being swapped for the piece that it stands for.",
     "meld_stripped": "Fewer than three pieces of {meld} still lie together.",
+    "borrowed_added": "A piece borrowed from the table was added to {meld}, but borrowed pieces must make a new meld.",
     # What would mend a fault
     "add_one_of": "Add one of these: {pieces}.",
     "add_or_take_back": "Add to it, or take it back.",
@@ -54,6 +55,7 @@ ENGLISH: dict[str, str] = {
     "lay_as": "Lay it as {meld}, which counts {points}.",
     "swap_joker": "Put the joker back, or put one of these in its place: {pieces}.",
     "keep_three": "Put three pieces of {meld} back together.",
+    "make_new_meld": "Put the borrowed piece back, or use it in a new meld.",
     # A solver's steps
     "step_open": "Open with {pieces} from your rack.",
     "step_lay": "Lay {pieces} from your rack as a new meld.",
@@ -93,6 +95,7 @@ ENGLISH: dict[str, str] = {
     "derived_setting": "'{key}' cannot be {value}: 'suits', 'top_rank', 'copies' and 'jokers' make it {total}.",
     "box_too_small": "'dealt' cannot be {dealt}: with these 'suits', 'top_rank', 'copies' and 'jokers' the box holds {total} pieces, too few for {players} players and a pool.",
     "opening_out_of_reach": "'opening_points' cannot be {needed}: under these rules no opening can count more than {most}.",
+    "needs_keep_three": "'borrowed_to_new_meld' cannot be true: it needs 'keep_three'.",
     "penalty_order": "'could_have_opened_penalty' cannot be {value}: it needs a 'never_opened_penalty', and may not be below it.",
 }
 

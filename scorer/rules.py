@@ -44,6 +44,7 @@ SWITCHES = (
     "drawn_piece_may_open",
     "joker_fixed",
     "keep_three",
+    "borrowed_to_new_meld",
     "one_after_top",
 )
 
@@ -76,6 +77,8 @@ class RuleSet:
     """Replaces the rack's value for a player who never opened. 0 turns it off."""
     could_have_opened_penalty: int = 0
     """Replaces that penalty when the rack could have opened. 0 turns it off."""
+    borrowed_to_new_meld: bool = False
+    """With `keep_three`: a piece that leaves its meld may not be added to an earlier one."""
 
     def __post_init__(self) -> None:
         self._check_each_setting()

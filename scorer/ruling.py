@@ -23,6 +23,7 @@ Reason = Literal[
     "opening_needs_one_meld",
     "joker_moved",
     "meld_stripped",
+    "borrowed_added",
 ]
 REASONS: tuple[Reason, ...] = get_args(Reason)
 """Of several faults, the first in this order is the reason."""

@@ -94,7 +94,7 @@ def _opening_among_laid(ruling: Ruling, rules: RuleSet) -> Ruling:
 def _earlier_melds_respected(
     ruling: Ruling, earlier: list[Meld], rules: RuleSet, apart: list[int] | None = None
 ) -> Ruling:
-    """Fixed jokers, and melds that keep three. The rows `apart` hold nothing from the earlier table."""
+    """Fixed jokers, keeping three and borrowing. The rows `apart` hold nothing from the earlier table."""
     rows = [meld.order for index, meld in enumerate(ruling.melds) if index not in (apart or ())]
     if not (rules.joker_fixed or rules.keep_three) or not Counter(earlier) - Counter(rows):
         return ruling
@@ -103,8 +103,17 @@ def _earlier_melds_respected(
         swaps = in_box_order(set(chain.from_iterable(joker_meanings(meld, rules))), rules)
         why, mend = say("joker_moved", meld=meld), say("swap_joker", pieces=swaps)
         return replace(ruling, reason="joker_moved", why=why, mend=mend, at_fault=meld, earlier_meld=index)
-    if rules.keep_three and (index := first_wronged(earlier, rows, rules, keep_three=True)) is not None:
-        meld = earlier[index]
-        why, mend = say("meld_stripped", meld=meld), say("keep_three", meld=meld)
-        return replace(ruling, reason="meld_stripped", why=why, mend=mend, at_fault=meld, earlier_meld=index)
-    return ruling
+    if not rules.keep_three or (index := first_wronged(earlier, rows, rules, keep_three=True)) is None:
+        return ruling
+    if rules.borrowed_to_new_meld:
+        lenient = replace(rules, borrowed_to_new_meld=False)
+        if (stripped := first_wronged(earlier, rows, lenient, keep_three=True)) is None:
+            meld = earlier[index]
+            why, mend = say("borrowed_added", meld=meld), say("make_new_meld")
+            return replace(
+                ruling, reason="borrowed_added", why=why, mend=mend, at_fault=meld, earlier_meld=index
+            )
+        index = stripped
+    meld = earlier[index]
+    why, mend = say("meld_stripped", meld=meld), say("keep_three", meld=meld)
+    return replace(ruling, reason="meld_stripped", why=why, mend=mend, at_fault=meld, earlier_meld=index)

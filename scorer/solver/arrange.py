@@ -1,15 +1,16 @@
 """The best layout of a stock under any rules."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from scorer.budget import spend
-from scorer.pieces import Meld
+from scorer.pieces import JOKER, Meld
+from scorer.rules import RuleSet
 from scorer.solver.free import free_plan, free_rows
 from scorer.solver.protected import protected_layout
-from scorer.solver.rows import claims_met, with_joker
+from scorer.solver.rows import PlacedMeld, claims_met, with_joker
 from scorer.solver.search import best_path
-from scorer.solver.stock import PIECE, Arrangement, Stock
+from scorer.solver.stock import PIECE, Arrangement, Stock, cost_of
 
 NO_CEILING = PIECE * PIECE
 SETTING_UP = 100
@@ -22,10 +23,10 @@ def arrange(stock: Stock, protected: Sequence[Meld] = (), ceiling: int = NO_CEIL
         return None
     spend(SETTING_UP)
     # No layout beats the best that ignores the claims, and that one is far quicker to find.
-    layout = _with_every_joker(partial(_free_layout, stock, ceiling), stock)
+    layout = _with_every_joker(_free_layout, stock, (), ceiling)
     if layout is None or claims_met(protected, layout.rows, stock.rules):
         return layout
-    return _with_every_joker(partial(protected_layout, stock, protected, ceiling), stock)
+    return _with_every_joker(partial(protected_layout, protected), stock, protected, ceiling)
 
 
 def _free_layout(stock: Stock, ceiling: int, thrifty: bool) -> Arrangement | None:
@@ -33,15 +34,37 @@ def _free_layout(stock: Stock, ceiling: int, thrifty: bool) -> Arrangement | Non
     return Arrangement(path.cost, free_rows(path, stock), path.spare_jokers) if path else None
 
 
-def _with_every_joker(search: Callable[[bool], Arrangement | None], stock: Stock) -> Arrangement | None:
+def _with_every_joker(
+    search: Callable[[Stock, int, bool], Arrangement | None],
+    stock: Stock,
+    protected: Sequence[Meld],
+    ceiling: int,
+) -> Arrangement | None:
     """A joker that nothing needs can nearly always go on the end of some meld, and the thrifty search
-    assumes that it can. Only when every meld is full must all the uses of a joker be tried.
+    assumes that it can. Only when no meld will take it must all the uses of a joker be tried.
     """
-    layout = search(True)
-    if layout is None:
-        return None
-    rows, spare = layout.rows, layout.spare_jokers
-    for index in range(len(rows)):
-        while spare and (longer := with_joker(rows[index], stock.rules)):
-            rows[index], spare = longer, spare - 1
-    return search(False) if spare else Arrangement(layout.cost, rows)
+    ideal = search(stock, ceiling, True)
+    if ideal is None or not ideal.spare_jokers:
+        return ideal
+    for rows in _with_spare_jokers(ideal, stock.rules):
+        if claims_met(protected, rows, stock.rules):
+            return Arrangement(ideal.cost, rows)
+    best = None
+    for count in range(stock.rack_jokers + 1):
+        kept = (JOKER,) * count
+        if ideal.cost + (price := cost_of(kept, stock.rules)) > ceiling:
+            break
+        if layout := search(stock.keeping(kept), ceiling - price, False):
+            best, ceiling = Arrangement(layout.cost + price, layout.rows), layout.cost + price - 1
+    return best
+
+
+def _with_spare_jokers(layout: Arrangement, rules: RuleSet) -> Iterator[list[PlacedMeld]]:
+    """Each row in turn is offered them first, since a borrowed joker may not be welcome in every one."""
+    for first in range(len(layout.rows)):
+        rows, spare = layout.rows.copy(), layout.spare_jokers
+        for index in range(first - len(rows), first):
+            while spare and (longer := with_joker(rows[index], rules)):
+                rows[index], spare = longer, spare - 1
+        if not spare:
+            yield rows

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product
 from operator import sub
 
 from scorer.budget import spend
@@ -13,8 +13,9 @@ from scorer.solver.protected_groups import ProtectedGroups
 from scorer.solver.protected_runs import ProtectedRuns
 from scorer.solver.rows import Line, PlacedMeld
 from scorer.solver.search import best_path
-from scorer.solver.stock import PIECE, Arrangement, Stock
+from scorer.solver.stock import PIECE, Arrangement, Counts, Stock
 from scorer.solver.sweep import Face, Plan
+from scorer.solver.tallies import FromRack
 
 # Tidying solves again and again with one meld fewer, which leaves most suits and ranks as they were.
 _runs = lru_cache(maxsize=16)(ProtectedRuns)
@@ -31,15 +32,20 @@ def protected_melds(table: Sequence[Meld], rules: RuleSet) -> dict[int, Meld]:
 
 
 def protected_layout(
-    stock: Stock, earlier: Sequence[Meld], ceiling: int, thrifty: bool
+    earlier: Sequence[Meld], stock: Stock, ceiling: int, thrifty: bool
 ) -> Arrangement | None:
     best = None
+    rack = (
+        stock.keeping(chain(*earlier)).have
+        if stock.rules.borrowed_to_new_meld and stock.rules.keep_three
+        else None
+    )
     for lines in product(*(dict.fromkeys(_homes(meld, stock.rules)) for meld in earlier)):
         spend(50)
         homed: dict[Line, tuple[Meld, ...]] = {}
         for line, meld in zip(lines, earlier, strict=True):
             homed[line] = (*homed.get(line, ()), meld)
-        if layout := _layout(stock, homed, ceiling, thrifty):
+        if layout := _layout(stock, rack, homed, ceiling, thrifty):
             best, ceiling = layout, layout.cost - 1
             if not layout.cost:
                 break
@@ -56,16 +62,25 @@ def _homes(meld: Meld, rules: RuleSet) -> Iterator[Line]:
 
 
 def _layout(
-    stock: Stock, homed: dict[Line, tuple[Meld, ...]], ceiling: int, thrifty: bool
+    stock: Stock, rack: Counts | None, homed: dict[Line, tuple[Meld, ...]], ceiling: int, thrifty: bool
 ) -> Arrangement | None:
+    """`rack` is what the earlier melds may grow by, where borrowed pieces are barred from them."""
+
+    def from_rack(suit: int, place: int) -> FromRack | None:
+        return FromRack(rack[suit][place] if place <= rules.top_rank else 0, rack[-1][0]) if rack else None
+
     rules, jokers, columns = stock.rules, stock.jokers, stock.columns
     places = range(1, rules.longest_run + 1)
-    ranks = [_groups(place, columns[place], homed.get(place, ()), jokers, rules, thrifty) for place in places]
+    racks = [tuple(from_rack(suit, place) for place in places) for suit in range(len(rules.suits))]
+    ranks = [
+        _groups(place, columns[place], column, homed.get(place, ()), jokers, rules, thrifty)
+        for place, column in zip(places, zip(*racks, strict=True), strict=True)
+    ]
     suits = []
     for index, suit in enumerate(rules.suits):
         tied = (0, *(groups.least[index] for groups in ranks))
         have, must = (tuple(map(sub, counts[index], tied)) for counts in (stock.have, stock.must))
-        suits.append(_runs(suit, have, must, homed.get(suit, ()), jokers, rules, thrifty))
+        suits.append(_runs(suit, have, must, racks[index], homed.get(suit, ()), jokers, rules, thrifty))
     pool = jokers - sum(groups.owed[()] for groups in ranks) - sum(runs.prepaid for runs in suits)
     if pool < 0:
         return None
@@ -83,5 +98,5 @@ def _layout(
     for index, groups in enumerate(ranks):
         choices = path.choices[index * len(suits) : (index + 1) * len(suits)]
         used = groups.owed[()] + sum(wild for _, wild in choices)
-        rows += groups.layouts[tuple(move.grouped for move, _ in choices)][used]
+        rows += groups.rows([move.grouped for move, _ in choices], used)
     return Arrangement(path.cost, rows, path.spare_jokers)

@@ -4,16 +4,17 @@ Which credits pay off shows only later, so the sweep's state is the set of all t
 so far leave open, less those that cannot be finished.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from scorer.budget import spend
 from scorer.melds import joker_meanings, rank_at
 from scorer.pieces import JOKER, Meld, Piece
-from scorer.rules import RuleSet
+from scorer.rules import MIN_MELD, RuleSet
+from scorer.solver.protected_groups import Gift
 from scorer.solver.rows import PlacedMeld
 from scorer.solver.sweep import Lazy, RunMove
-from scorer.solver.tallies import Claim, Place, Step, Tally, steps_from
+from scorer.solver.tallies import Claim, FromRack, Place, Step, Tally, steps_from
 
 
 class ProtectedRuns:
@@ -22,6 +23,7 @@ class ProtectedRuns:
         suit: str,
         have: tuple[int, ...],
         must: tuple[int, ...],
+        rack: tuple[FromRack | None, ...],
         earlier: tuple[Meld, ...],
         jokers: int,
         rules: RuleSet,
@@ -33,15 +35,21 @@ class ProtectedRuns:
             taken = {claim for readings in claims for claim in readings}
             twins = (_readings(meld, suit, twin, rules) for twin in range(len(earlier)))
             claims.append(next(readings for readings in twins if taken.isdisjoint(readings)))
+        # A home may begin with pieces from the rack. Three of them could be a run of their own.
+        lead = MIN_MELD - 1 if rack[0] else 0
+        firsts = [max(1, min(map(_first_place, readings)) - lead) for readings in claims]
         self.places = [
             Place(
                 number=place,
                 have=have[place] if place <= rules.top_rank else None,
                 room=rules.longest_run - place,
-                entering=tuple(readings for readings in claims if min(map(_first_place, readings)) == place),
+                entering=tuple(
+                    readings for readings, first in zip(claims, firsts, strict=True) if first == place
+                ),
                 keep_three=rules.keep_three,
                 sets_aside=rules.one_after_top and place == 1,
                 thrifty=thrifty,
+                rack=rack[place - 1],
             )
             for place in range(1, rules.longest_run + 1)
         ]
@@ -60,7 +68,9 @@ class ProtectedRuns:
                 (tally, step)
                 for tally in self._states[done][moves[done - 1].state if done else 0]
                 for step in steps_from(tally, self.places[done], move.wild)
-                if step.real == move.real and step.tally == goal
+                if (step.real, step.tally) == (move.real, goal)
+                and (move.grouped, move.left)
+                in self._gifts(self.places[done], step.real, step.aside, step.from_rack)
             )
             chain.append(step)
         runs: list[tuple[int, list[Piece]]] = []
@@ -75,26 +85,33 @@ class ProtectedRuns:
 
     def _moves(self, done: int, state: int) -> list[RunMove]:
         tallies, place, states = self._states[done][state], self.places[done], self._states[done + 1]
-        reached: dict[tuple[int, int, int], dict[Tally, int]] = {}
+        reached: dict[tuple[int, int, int, FromRack], dict[Tally, int]] = {}
         for tally in tallies:
             spend(5)
             for wild in range(self.jokers + 1):
-                for real, aside, after, _ in steps_from(tally, place, wild):
+                for real, aside, after, _, from_rack in steps_from(tally, place, wild):
                     if wild + (owed := self._owed(done + 1, after)) <= self.jokers:
-                        reached.setdefault((real, wild, aside), {})[after] = owed
+                        reached.setdefault((real, wild, aside, from_rack), {})[after] = owed
         prepaid = min(self._owed(done, tally) for tally in tallies)
         moves = []
-        for (real, wild, aside), following in sorted(reached.items()):
+        for (real, wild, aside, from_rack), following in sorted(reached.items()):
             if (next_state := frozenset(following)) not in states:
                 states.append(next_state)
             number, charge = states.index(next_state), wild + min(following.values()) - prepaid
-            spare = due = 0
-            if place.have is not None:
-                spare, due = place.have - real - aside, self.must[place.number] - real - aside
-            moves += [
-                RunMove(n, charge, spare - n, number, real, wild) for n in range(max(0, due), spare + 1)
-            ]
+            gifts = self._gifts(place, real, aside, from_rack)
+            moves += [RunMove(gift, charge, left, number, real, wild) for gift, left in gifts]
         return sorted(moves, key=lambda move: -move.charge)
+
+    def _gifts(self, place: Place, real: int, aside: int, used: FromRack) -> Iterator[tuple[int, int]]:
+        """What the runs can leave to the groups, each with the copies that then stay on the rack."""
+        if place.have is None:
+            yield Gift(0, 0, used.jokers).key, 0
+            return
+        spare = place.have - real - aside
+        for given in range(max(0, self.must[place.number] - real - aside), spare + 1):
+            left = spare - given
+            if (unused := place.rack.copies - used.copies - left if place.rack else 0) >= 0:
+                yield Gift(given, min(given, unused), used.jokers).key, left
 
     def _owed(self, done: int, tally: Tally) -> int:
         """The fewest jokers that finish the suit; one more than there are if nothing does."""

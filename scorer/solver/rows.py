@@ -37,11 +37,19 @@ class PlacedMeld(NamedTuple):
         return Sense("run", self.line, tuple(rank_at(self.start + n, rules) for n in range(len(self.pieces))))
 
 
-def claims_met(protected: Sequence[Meld], rows: Sequence[PlacedMeld], rules: RuleSet) -> bool:
+def claims_met(
+    protected: Sequence[Meld],
+    rows: Sequence[PlacedMeld],
+    rules: RuleSet,
+    from_rack: Counter[Piece] | None = None,
+) -> bool:
     if not protected:
         return True
     melds, senses = [row.pieces for row in rows], [[row.sense(rules)] for row in rows]
-    return wronged_as_read(protected, melds, senses, rules, keep_three=rules.keep_three) is None
+    return (
+        wronged_as_read(protected, melds, senses, rules, keep_three=rules.keep_three, from_rack=from_rack)
+        is None
+    )
 
 
 def deal_runs(suit: str, places: Sequence[Sequence[Piece]]) -> list[PlacedMeld] | None:

@@ -18,10 +18,9 @@ PATIENCE = 4000
 
 
 def best_path(plan: Plan, stock: Stock, ceiling: int, *, thrifty: bool) -> Path | None:
-    spare_costs = None if thrifty else stock.spare_joker_costs
     with attempt(steps=PATIENCE):
-        return cheapest_path(plan, ceiling, spare_costs)
-    return cheapest_path(plan, ceiling, spare_costs, floors=_floors(stock, ceiling))
+        return cheapest_path(plan, ceiling, thrifty=thrifty)
+    return cheapest_path(plan, ceiling, thrifty=thrifty, floors=_floors(stock, ceiling))
 
 
 def _floors(stock: Stock, ceiling: int) -> list[list[int]]:
@@ -34,7 +33,7 @@ def _floors(stock: Stock, ceiling: int) -> list[list[int]]:
         starts = _best_starts(stock, place)
         for unspent in range(jokers, -1, -1):
             plan = Plan(faces, suits, unspent, unspent, starts)
-            path = cheapest_path(plan, ceiling, None, floors=[here, *floors])
+            path = cheapest_path(plan, ceiling, thrifty=True, floors=[here, *floors])
             # Fewer jokers cannot do better.
             least = path.cost if path else ceiling + 1
             here[: unspent + 1] = [max(floor, least) for floor in here[: unspent + 1]]

@@ -1,7 +1,7 @@
 """The pieces that a move may use, as counts, and what the search makes of them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from scorer.pieces import Piece
@@ -36,14 +36,17 @@ class Stock:
         return self.have[-1][0]
 
     @property
-    def spare_joker_costs(self) -> list[int]:
-        """Of leaving none, one, and so on of the rack's jokers."""
-        return [n * (PIECE + self.rules.joker_penalty) for n in range(self.jokers - self.must[-1][0] + 1)]
+    def rack_jokers(self) -> int:
+        return self.jokers - self.must[-1][0]
 
     @property
     def columns(self) -> list[tuple[int, ...]]:
         """For each place, the copies that each suit has for groups."""
         return [*zip(*self.have[:-1], strict=True), (0,) * len(self.rules.suits)]
+
+    def keeping(self, pieces: Iterable[Piece]) -> "Stock":
+        """With these pieces no longer to be had."""
+        return replace(self, have=_changed(self.have, pieces, -1, self.rules))
 
     def without(self, table: Iterable[PlacedMeld]) -> "Stock":
         return self._with(table, -1)

@@ -20,7 +20,7 @@ STATE_MASK = (1 << STATE_BITS) - 1
 
 class RunMove(NamedTuple):
     grouped: int
-    """Copies of the face that go to groups."""
+    """Copies of the face that go to groups, or any other key into their moves."""
     charge: int
     """Jokers taken from the pool. One that is sure to be needed later is charged as soon as that is known."""
     left: int
@@ -31,7 +31,7 @@ class RunMove(NamedTuple):
     """The copies, and the jokers, that lie in runs at this place."""
 
 
-GroupMoves = Sequence[Sequence[tuple[int, int]]]
+GroupMoves = Sequence[Sequence[tuple[int, int]]] | Mapping[int, Sequence[tuple[int, int]]]
 """For each number of copies given to groups: the next states, with the jokers that each takes."""
 
 
@@ -78,17 +78,16 @@ _REPORT_EVERY = 64
 def cheapest_path(
     plan: Plan,
     ceiling: int,
-    spare_costs: Sequence[int] | None,
     *,
+    thrifty: bool,
     floors: Sequence[Sequence[int]] | None = None,
 ) -> Path | None:
     """A* search, depth first among equal costs, for a path that costs at most `ceiling`.
 
-    `spare_costs[n]` is the cost of ending with n jokers unused, which is barred beyond the list. With
-    None, unused jokers are free. `floors[face][jokers not yet laid]` is at most what the rest will cost.
+    Unless it is `thrifty`, a path uses every joker.
+    `floors[face][jokers not yet laid]` is at most what the rest will cost.
     """
     faces, last, back = plan.faces, len(plan.faces), STATE_BITS * (plan.suits - 1)
-    best: Path | None = None
     seen: list[dict[int, int]] = [{} for _ in range(last + 1)]
     waiting: dict[int, list[_Node]] = {
         0: [(0, 0, lanes, 0, plan.pool, plan.jokers, None) for lanes in plan.starts]
@@ -114,15 +113,13 @@ def cheapest_path(
             if key in here and here[key] <= cost:
                 continue
             here[key] = cost
-            if pool and spare_costs is None:
+            if pool and thrifty:
                 # Where unused jokers are free, this also outdoes the same state with fewer of them.
                 for poorer in range(key - pool, key):
                     here.setdefault(poorer, cost)
             if index == last:
-                if spare_costs is None or (not pool and cost <= ceiling):
+                if thrifty or not pool:
                     return Path(cost, _unwound(trail), pool)
-                if pool < len(spare_costs) and (total := cost + spare_costs[pool]) <= ceiling:
-                    best, ceiling = Path(total, _unwound(trail), 0), total - 1
                 continue
             if not visited % _REPORT_EVERY:
                 spend(_REPORT_EVERY, holding=visited + sum(map(len, waiting.values())))
@@ -144,7 +141,7 @@ def cheapest_path(
                         stack.append(node)
                     else:
                         put_off(node, total)
-    return best
+    return None
 
 
 def _unwound(trail: _Trail) -> list[tuple[RunMove, int]]:

@@ -1,12 +1,13 @@
 """One place of one suit's runs, where earlier runs have claims: a fixed joker, or three pieces together.
 
 Each piece that goes into a run may be credited to an earlier meld. A tally holds the open runs with their
-credits, and the claims that are still to be met.
+credits, and the claims that are still to be met. Where borrowed pieces must make a new meld, a run is either
+new or the home of one earlier meld, and what a home holds beyond that meld's own pieces is from the rack.
 """
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from typing import NamedTuple
 
 from scorer.budget import spend
@@ -28,8 +29,10 @@ class Claim(NamedTuple):
 
 Mark = tuple[Claim, int, int]
 """The pieces of a run that are credited to a claim, and how many of those are for its jokers."""
-Run = tuple[int, tuple[Mark, ...]]
-"""How many more pieces an open run needs, and its marks."""
+Owner = tuple[Claim, ...]
+"""The claim whose home a run is, if any."""
+Run = tuple[int, tuple[Mark, ...], Owner]
+"""How many more pieces an open run needs, its marks, and its owner."""
 Slot = tuple[int | None, bool]
 """A piece in a run: the index of the open run that it continues, if any, and whether it is a joker."""
 Credits = dict[Claim, tuple[int, bool]]
@@ -43,10 +46,19 @@ class Tally(NamedTuple):
     """The claims that still lack three pieces together."""
     ones: int = 0
     """Set aside for the place after the top rank."""
+    rack_ones: int = 0
+    """Those of them that may go into homes."""
+    own_jokers: tuple[Claim, ...] = ()
+    """A claim for each of its jokers that has a place. Any more in its home are from the rack."""
 
     @property
     def complete(self) -> bool:
         return not self.scattered and all(map(_may_end, self.runs))
+
+
+class FromRack(NamedTuple):
+    copies: int = 0
+    jokers: int = 0
 
 
 class Place(NamedTuple):
@@ -60,6 +72,8 @@ class Place(NamedTuple):
     keep_three: bool
     sets_aside: bool
     thrifty: bool
+    rack: FromRack | None
+    """What homes may take. None where borrowed pieces go anywhere, and so no run is a home."""
 
 
 class Step(NamedTuple):
@@ -68,30 +82,32 @@ class Step(NamedTuple):
     tally: Tally
     slots: tuple[Slot, ...]
     """For each run of `tally`."""
+    from_rack: FromRack
 
 
 @lru_cache(maxsize=1 << 15)
 def steps_from(tally: Tally, place: Place, wild: int) -> tuple[Step, ...]:
     """The ways on that put `wild` jokers into runs at this place."""
     have = tally.ones if place.have is None else place.have
-    found: dict[tuple[int, Tally], Step] = {}
+    found: dict[tuple[int, Tally, FromRack], Step] = {}
     for readings in product(*place.entering):
         unsettled = tally.unsettled.union(readings)
         scattered = tally.scattered.union(readings if place.keep_three else ())
-        before = Tally(tally.runs, unsettled, scattered, tally.ones)
+        before = tally._replace(unsettled=unsettled, scattered=scattered)
         hopeful = sorted(claim for claim in unsettled if _may_credit(claim, place.number))
         for slots in _slots(tally.runs, place, have, wild):
-            real = len(slots) - wild
-            for credits in _credits(hopeful, slots, place.number, frozenset()):
-                spend(6)
-                if step := _step(before, place, slots, credits, real):
-                    found.setdefault((real, step.tally), step)
+            for owners in _owners(before, place, slots):
+                for credits in _credits(hopeful, slots, owners, place, frozenset()):
+                    spend(6)
+                    if step := _step(before, place, slots, owners, credits):
+                        found.setdefault((step.real, step.tally, step.from_rack), step)
     if not place.sets_aside:
         return tuple(found.values())
     return tuple(
-        Step(real, aside, after._replace(ones=aside), slots)
-        for real, _, after, slots in found.values()
+        Step(real, aside, after._replace(ones=aside, rack_ones=n), slots, FromRack(copies + n, jokers))
+        for real, _, after, slots, (copies, jokers) in found.values()
         for aside in range(have - real + 1)
+        for n in range(min(aside, place.rack.copies - copies) + 1 if place.rack else 1)
     )
 
 
@@ -102,42 +118,64 @@ def _may_credit(claim: Claim, place: int) -> bool:
 
 def _may_end(run: Run) -> bool:
     """Not while it is short, has a fixed joker without company, or is where a claim seeks its three."""
-    needs, marks = run
+    needs, marks, _ = run
     return not needs and all(claim.fixed and not pieces == jokers == 1 for claim, pieces, jokers in marks)
 
 
 def _slots(runs: Sequence[Run], place: Place, have: int, wild: int) -> Iterator[list[Slot]]:
-    """No run begins just as another ends, since joining the two never hurts."""
+    """No run begins just as another ends, since joining the two never hurts, unless one is a home."""
     free = [index for index, run in enumerate(runs) if _may_end(run)]
     for count in range(wild + (have if place.have is None else 0), wild + have + 1):
-        if count > len(runs) and place.room < MIN_MELD - 1:
-            return
-        for ended in combinations(free, max(0, len(runs) - count)):
-            sources = [index for index in range(len(runs)) if index not in ended] + [None] * (
-                count - len(runs)
-            )
-            for wilds in combinations(range(count), wild):
-                yield [(source, slot in wilds) for slot, source in enumerate(sources)]
+        fewest = max(0, len(runs) - count)
+        for ending in range(fewest, (len(free) if place.rack else fewest) + 1):
+            begun = count - len(runs) + ending
+            if begun and place.room < MIN_MELD - 1:
+                break
+            for ended in combinations(free, ending):
+                sources = [index for index in range(len(runs)) if index not in ended] + [None] * begun
+                for wilds in combinations(range(count), wild):
+                    yield [(source, slot in wilds) for slot, source in enumerate(sources)]
 
 
-def _credits(hopeful: list[Claim], slots: list[Slot], place: int, taken: frozenset[int]) -> Iterator[Credits]:
+def _owners(before: Tally, place: Place, slots: list[Slot]) -> Iterator[Sequence[Owner]]:
+    """For each slot. A run that begins here may be the home of a claim that has none."""
+    if not place.rack:
+        yield [()] * len(slots)
+        return
+    going_on = {source: before.runs[source][2] for source, _ in slots if source is not None}
+    ended = [owner for index, (_, _, owner) in enumerate(before.runs) if index not in going_on]
+    if not before.scattered.isdisjoint(chain(*ended)):
+        return
+    homeless = [(claim,) for claim in sorted(before.scattered.difference(*going_on.values()))]
+    for begun in product([(), *homeless], repeat=len(slots) - len(going_on)):
+        if len(set(chain(*begun))) == sum(map(len, begun)) and not (() in begun and () in ended):
+            yield [*going_on.values(), *begun]
+
+
+def _credits(
+    hopeful: list[Claim], slots: list[Slot], owners: Sequence[Owner], place: Place, taken: frozenset[int]
+) -> Iterator[Credits]:
     if not hopeful:
         yield {}
         return
     claim, *others = hopeful
-    meant = claim.meant >> place & 1
+    meant = claim.meant >> place.number & 1
     for slot, (_, wild) in enumerate(slots):
+        if place.rack and claim not in owners[slot] and (owners[slot] or not claim.fixed):
+            continue
         # A piece swapped in for a joker may count for its own meld too.
         swapped = bool(meant and not wild)
-        fits = (meant if claim.fixed else claim.jokers) if wild else claim.faces >> place & 1
+        fits = (meant if claim.fixed else claim.jokers) if wild else claim.faces >> place.number & 1
         if swapped or (fits and slot not in taken):
-            for rest in _credits(others, slots, place, taken if swapped else taken | {slot}):
+            for rest in _credits(others, slots, owners, place, taken if swapped else taken | {slot}):
                 yield {claim: (slot, wild or swapped), **rest}
     if not (claim.fixed and meant):
-        yield from _credits(others, slots, place, taken)
+        yield from _credits(others, slots, owners, place, taken)
 
 
-def _step(before: Tally, place: Place, slots: list[Slot], credits: Credits, real: int) -> Step | None:
+def _step(
+    before: Tally, place: Place, slots: list[Slot], owners: Sequence[Owner], credits: Credits
+) -> Step | None:
     """None if these choices are wasteful or hopeless."""
     needs = [MIN_MELD - 1 if source is None else before.runs[source][0] - 1 for source, _ in slots]
     for slot, (source, wild) in enumerate(slots):
@@ -154,7 +192,7 @@ def _step(before: Tally, place: Place, slots: list[Slot], credits: Credits, real
         if jokers + for_joker > claim.jokers:
             return None
         marks[slot][claim] = claim, min(MIN_MELD, pieces + 1), jokers + for_joker
-        if pieces + 1 >= MIN_MELD:
+        if pieces + 1 >= MIN_MELD and (owners[slot] or not place.rack):
             scattered -= {claim}
 
     unsettled = []
@@ -167,13 +205,44 @@ def _step(before: Tally, place: Place, slots: list[Slot], credits: Credits, real
         elif claim.fixed and (claim.meant >> place.number > 1 or any(n == j == 1 for _, n, j in own)):
             unsettled.append(claim)
 
+    from_rack, own_jokers = FromRack(), before.own_jokers
+    if place.rack:
+        from_rack, own_jokers = _from_rack(before, place, slots, owners, credits)
+        own_jokers = tuple(claim for claim in own_jokers if claim in unsettled or (claim,) in owners)
+        copies = before.rack_ones if place.have is None else place.rack.copies
+        if from_rack.copies > copies or from_rack.jokers > place.rack.jokers:
+            return None
+
     runs = [
-        (max(0, need), tuple(sorted(mark for claim, mark in run.items() if claim in unsettled)))
-        for need, run in zip(needs, marks, strict=True)
+        (max(0, need), tuple(sorted(mark for claim, mark in run.items() if claim in unsettled)), owner)
+        for need, run, owner in zip(needs, marks, owners, strict=True)
     ]
     order = sorted(range(len(runs)), key=runs.__getitem__)
-    after = Tally(tuple(runs[slot] for slot in order), frozenset(unsettled), scattered, before.ones)
-    return Step(real, 0, after, tuple(slots[slot] for slot in order))
+    open_runs, real = tuple(runs[slot] for slot in order), sum(not wild for _, wild in slots)
+    after = Tally(open_runs, frozenset(unsettled), scattered, before.ones, before.rack_ones, own_jokers)
+    return Step(real, 0, after, tuple(slots[slot] for slot in order), from_rack)
+
+
+def _from_rack(
+    before: Tally, place: Place, slots: list[Slot], owners: Sequence[Owner], credits: Credits
+) -> tuple[FromRack, tuple[Claim, ...]]:
+    """What the homes take from the rack at this place, and the tally's `own_jokers` afterwards."""
+    away = {claim: credit for claim, credit in credits.items() if claim not in owners[credit[0]]}
+    wanting_joker = [claim for claim, (slot, _) in away.items() if slots[slot][1]]
+    copies = 0
+    for (_, wild), owner in zip(slots, owners, strict=True):
+        for claim in owner:
+            if wild:
+                wanting_joker.append(claim)
+            elif not claim.faces >> place.number & 1 or (claim in away and not away[claim][1]):
+                copies += 1
+    own, jokers = list(before.own_jokers), 0
+    for claim in wanting_joker:
+        if own.count(claim) < claim.jokers:
+            own.append(claim)
+        else:
+            jokers += 1
+    return FromRack(copies, jokers), tuple(sorted(own))
 
 
 def _can_reach_three(claim: Claim, own: list[Mark], place: int) -> bool:

@@ -1,7 +1,7 @@
 """Slow, plain versions of the solver and of the Polish limits, for small positions."""
 
 from collections import Counter
-from itertools import chain, combinations, permutations, product
+from itertools import chain, combinations, pairwise, permutations, product
 
 from scorer import JOKER, Piece, check_turn, rack_value
 from scorer.melds import read_meld, stands_for
@@ -58,7 +58,7 @@ def best_worth(rack, table, rules, opening):
 
 
 def respects(before, after, rules):
-    """Whether some way of following every piece to the new table obeys fixed jokers and keeping three."""
+    """Whether some way of following every piece to the new table obeys the rules that protect melds."""
     spots = [(row, index) for row, meld in enumerate(after) for index in range(len(meld))]
     olds = [(row, index) for row, meld in enumerate(before) for index in range(len(meld))]
     kinds = sorted(set(chain(*before)))
@@ -70,12 +70,39 @@ def respects(before, after, rules):
     for way in product(*ways):
         went = dict(zip(sources, chain(*way), strict=True))
         for senses in product(*(read_meld(meld, rules)[1] for meld in after)):
-            if all(_treated_well(row, before, after, senses, went, rules) for row in range(len(before))):
+            accounts = [
+                list(_accounts(row, before, after, senses, went, rules)) for row in range(len(before))
+            ]
+            if all(accounts) and (not rules.borrowed_to_new_meld or _borrowed_to_new_melds(accounts, went)):
                 return True
     return False
 
 
-def _treated_well(row, before, after, senses, went, rules):
+def _borrowed_to_new_melds(accounts, went):
+    """Each meld has a home row that only its own pieces and the rack's went to, or its own end of one."""
+    homed = [
+        [(home, spots) for spots in options for home, n in Counter(r for r, _ in spots).items() if n >= 3]
+        for options in accounts
+    ]
+    for choice in product(*homed):
+        homes = [home for home, _ in choice]
+        lying = [(old, new) for (old, _), (new, _) in went.items()]
+        lying += [(old, new) for old, (_, spots) in enumerate(choice) for new, _ in spots]
+        freed = [(old, spot) for (old, _), spot in went.items() if spot[0] == homes[old]]
+        spans = sorted(
+            (min(span), max(span))
+            for old, (home, spots) in enumerate(choice)
+            for span in [[s for s in spots if s[0] == home] + [s for o, s in freed if o == old]]
+        )
+        if all(new == homes[old] or new not in homes for old, new in lying) and all(
+            first[1] < second[0] for first, second in pairwise(spans)
+        ):
+            return True
+    return False
+
+
+def _accounts(row, before, after, senses, went, rules):
+    """The spots of the meld's faces, and of its jokers or what was swapped in for them."""
     meld = before[row]
     faces = [went[row, index] for index, piece in enumerate(meld) if piece != JOKER]
     jokers = [index for index, piece in enumerate(meld) if piece == JOKER]
@@ -96,5 +123,4 @@ def _treated_well(row, before, after, senses, went, rules):
                     and (not rules.keep_three or max(together.values()) >= 3)
                     and (not rules.joker_fixed or all(together[new] > 1 for new, _ in placed))
                 ):
-                    return True
-    return False
+                    yield {*faces, *placed}

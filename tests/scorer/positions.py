@@ -18,6 +18,8 @@ def examples(count):
 @st.composite
 def rule_sets(draw, top_ranks=(8, 12, 13)):
     preset = PRESETS[draw(st.sampled_from(sorted(PRESETS)))]
+    switches = {switch: draw(st.booleans()) for switch in SWITCHES}
+    switches["borrowed_to_new_meld"] &= switches["keep_three"]
     return rules_from_dict(
         {
             "preset": preset.preset,
@@ -29,7 +31,7 @@ def rule_sets(draw, top_ranks=(8, 12, 13)):
             "usual_players": [2, 4],
             "opening_points": draw(st.sampled_from([10, 6, 0] if min(top_ranks) < 8 else [30, 15, 0])),
             "joker_penalty": draw(st.sampled_from([30, 2])),
-            **{switch: draw(st.booleans()) for switch in SWITCHES},
+            **switches,
         }
     )
 

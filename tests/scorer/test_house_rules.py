@@ -71,6 +71,7 @@ def test_another_box_brings_its_suits_and_ranks():
         ("jokers = true", "'jokers' cannot be true"),
         ("top_rank = 2", "'top_rank'"),
         ("turn_seconds = 1.5", "'turn_seconds'"),
+        ("borrowed_to_new_meld = true", "'borrowed_to_new_meld'.*needs 'keep_three'"),
         ('keep_three = "yes"', "'keep_three'.*true or false"),
         ('suits = ["r", "r", "b"]', "'suits'"),
         ('suits = ["h", "s", "c"]', "'suits'"),

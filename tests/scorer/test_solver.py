@@ -30,6 +30,7 @@ from scorer import (
 from scorer.solver import search
 
 CARDS, POLISH, XP = PRESETS["cards"], PRESETS["polish"], PRESETS["xp"]
+NEW_MELD = replace(POLISH, borrowed_to_new_meld=True)
 SEEDS = st.integers(0, 10**6)
 
 
@@ -67,6 +68,11 @@ def typed_move(rack, table="", rules=CLASSIC, opening=False):
         (POLISH, "r7 b4 g4", "r4 r5 r6", "r7"),
         (POLISH, "J b5 g5 b5 g5", "r4 r5 r6 r7", "b5 g5 J"),
         (POLISH, "J b5 g5 r3", "r4 r5 r6 r7", "b5 g5 r3 J"),
+        (POLISH, "b8", "b4 b5 b6 | b7 g7 r7 y7", "b8"),
+        (NEW_MELD, "b8", "b4 b5 b6 | b7 g7 r7 y7", ""),
+        (NEW_MELD, "b8 b9", "b4 b5 b6 | b7 g7 r7 y7", "b8 b9"),
+        (NEW_MELD, "y7", "b7 g7 r7 J | r1 r2 r3", ""),
+        (NEW_MELD, "g6", "g4 g5 J | r1 r2 r3", "g6"),
     ],
 )
 def test_lays_the_most_pieces_then_the_most_points(rules, rack, table, laid):

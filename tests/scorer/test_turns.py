@@ -13,6 +13,7 @@ from scorer import CLASSIC, JOKER, PRESETS, PositionError, check_meld, check_tur
 
 CARDS, POLISH = PRESETS["cards"], PRESETS["polish"]
 FIXED, THREE = replace(POLISH, keep_three=False), replace(POLISH, joker_fixed=False)
+NEW_MELD = replace(POLISH, borrowed_to_new_meld=True)
 
 
 def turn(before, after, rules=CLASSIC, opening=False):
@@ -133,6 +134,34 @@ def test_polish_turn(before, after, reason):
 )
 def test_one_polish_limit_without_the_other(rules, before, after, reason):
     assert turn(before, after, rules).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "added_to"),
+    [
+        ("g4 g5 g6 g7 | b4 r4 y4", "g5 g6 g7 g8 | b4 r4 y4 g4", 1),
+        ("g4 g5 g6 g7 | b4 r4 y4", "g5 g6 g7 | b4 r4 y4 | g4 b4 r4", None),
+        # The twin from the rack may be the one in the earlier meld.
+        ("g4 g5 g6 g7 | b4 r4 y4", "g5 g6 g7 | b4 r4 y4 g4 | g4 b4 r4", None),
+        ("b1 b2 b3 b4 b5 b6 | b7 g7 r7 y7", "b1 b2 b3 b4 b5 b6 b7 b8 b9 | g7 r7 y7", 0),
+        ("b1 b2 b3 b4 b5 b6 | b7 g7 r7 y7", "b1 b2 b3 b4 b5 b6 | b7 b8 b9 | g7 r7 y7", None),
+        ("g1 g2 g3 g4 g5", "g1 g2 g3 | g3 g4 g5", None),
+        ("g1 g2 g3 | g5 g6 g7", "g1 g2 g3 g4 g5 g6 g7", None),
+        ("g4 g5 J", "g4 g5 g6 | J r2 r3", None),
+        ("g4 g5 J", "g4 g5 g6 J", None),
+        ("g4 g5 J | r1 r2 r3", "g4 g5 g6 | r1 r2 r3 J", 1),
+        ("g4 g5 J | b6 g6 r6 y6", "g4 g5 g6 | b6 r6 y6 | J r2 r3", 0),
+        ("g1 g2 g3 g4 J", "g1 g2 g3 | g4 J g6", None),
+    ],
+)
+def test_borrowed_pieces_make_a_new_meld(before, after, added_to):
+    assert turn(before, after, POLISH).legal
+    ruling = turn(before, after, NEW_MELD)
+    assert (ruling.reason, ruling.earlier_meld) == (None if added_to is None else "borrowed_added", added_to)
+
+
+def test_a_stripped_meld_is_named_before_a_borrowed_piece():
+    assert turn("g4 g5 g6 | b4 r4 y4", "g5 g6 g7 | b4 r4 y4 g4", NEW_MELD).reason == "meld_stripped"
 
 
 def test_a_moved_joker_is_told_what_frees_it():

@@ -39,6 +39,7 @@ SETTINGS = {
     "drawn_piece_may_open": _l("A piece just drawn may be used to open"),
     "joker_fixed": _l("A joker on the table is fixed until swapped"),
     "keep_three": _l("A meld that is borrowed from keeps three pieces"),
+    "borrowed_to_new_meld": _l("Borrowed pieces must make a new meld"),
     "one_after_top": _l("A run may end with a 1 after the top number"),
     "time_out": _l("When time runs out"),
     "joker_penalty": _l("A joker left on a rack counts"),
@@ -88,6 +89,7 @@ WITHOUT_KEYS = {
         "The box holds {total} pieces: too few to deal {dealt} to each of {players} players."
     ),
     "opening_out_of_reach": _l("Under these rules no opening can count more than {most}."),
+    "needs_keep_three": _l("Borrowed pieces can be held to a new meld only where melds keep three pieces."),
     "penalty_order": _l(
         "The penalty for a rack that could have opened needs one for never opening, and may not be below it."
     ),
