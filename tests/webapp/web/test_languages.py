@@ -24,7 +24,7 @@ NOT_ON_PAGES = {
         "not_one_piece",
     ),
     *("unknown_player", "bad_total", "bad_toml", "unknown_setting", "bad_choice", "bad_switch"),
-    *("bad_usual_players", "derived_setting"),
+    *("bad_usual_players", "derived_setting", "joker_or_eleven", "joker_or_jack", "unclear_range"),
 }
 PHOTO_FAULTS = {
     "the file is empty",
