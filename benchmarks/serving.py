@@ -29,6 +29,11 @@ class Server:
         self.url = found[0]
         self.port = urlsplit(self.url).port or 80
 
+    def secure_url(self) -> str:
+        """The host's address over HTTPS. It can be asked for once after each start."""
+        assert self.process.stdout
+        return next(found[0] for line in self.process.stdout if (found := re.search(r"https://\S+", line)))
+
     def kill(self) -> None:
         """With SIGKILL, as `kill -9` does."""
         self.process.kill()
@@ -63,11 +68,11 @@ class Reply:
 class Device:
     """One connection. `url` is an invitation: the page to start from, with its key."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, name: str = "", patience: float = 60) -> None:
         parts = urlsplit(url)
         self.home, self._key = parts.path, parts.query
-        self._connection = http.client.HTTPConnection(parts.netloc, timeout=60)
-        self._cookie = f"meldcam_device={secrets.token_hex(8)}"
+        self._connection = http.client.HTTPConnection(parts.netloc, timeout=patience)
+        self._cookie = f"meldcam_device={name or secrets.token_hex(8)}"
 
     def request(self, method: str, path: str, body: bytes | None = None, **headers: str) -> Reply:
         headers = {name.replace("_", "-"): value for name, value in headers.items()}

@@ -2,7 +2,6 @@
 
 import http.client
 import os
-import re
 import select
 import socket
 import ssl
@@ -164,9 +163,7 @@ def test_the_certificate_is_private_and_kept_until_it_is_old_or_damaged(tmp_path
 
 def test_keys_and_guards_hold_over_https_and_invitations_stay_plain(tmp_path):
     with Server(tmp_path) as server:
-        url = urlsplit(
-            next(found[0] for line in server.process.stdout if (found := re.search(r"https://\S+", line)))
-        )
+        url = urlsplit(server.secure_url())
         invitation = urlsplit(Device(server.url).set_up_match())
         with closing(connect_securely(url.port, tmp_path)) as phone:
             assert ask(phone, f"/?{url.query}")[0] == 200
