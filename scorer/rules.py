@@ -114,6 +114,8 @@ class RuleSet:
     def house_rules(self) -> dict[str, Any]:
         """The settings that differ from the preset."""
         usual = PRESETS[self.preset].to_dict()
+        if set(self.suits) == set(usual["suits"]):
+            usual["suits"] = list(self.suits)  # Their order is no rule.
         return {key: value for key, value in self.to_dict().items() if value != usual[key]}
 
     def copies_of(self, piece: Piece) -> int:

@@ -190,11 +190,12 @@ def score(
 
 
 def count_rack(
-    rack: Reading | Sequence[Piece], rules: RuleSet = CLASSIC, *, whole: bool = False
+    rack: Reading | Sequence[Piece], rules: RuleSet = CLASSIC, *, whole: bool = False, opening: bool = True
 ) -> Answer[RackCount]:
     """What a rack is worth, and whether it could open.
 
     With `whole`, a player has chosen the rows: all that are placed on a rack count, and no other.
+    Without `opening` that question is not asked, so a doubt about a colour does not matter.
     """
     seen = Evidence.of_rack("rack", rack, rules, whole)
     if seen.typed:
@@ -203,7 +204,7 @@ def count_rack(
 
     def worth(changes: Changes) -> tuple[int, bool]:
         heap = seen.heap({**recoloured, **changes})
-        return scorer.rack_value(heap, rules), scorer.could_open(heap, rules)
+        return scorer.rack_value(heap, rules), opening and scorer.could_open(heap, rules)
 
     total, could_open = worth({})
     left_out = tuple(c.meld for c in seen.cautions if c.code == "left_out" and c.meld is not None)
@@ -211,7 +212,8 @@ def count_rack(
     if isinstance(rack, Reading):
         loose = [rack.pieces[i].piece for row in left_out for i in rack.melds[row]]
     count = RackCount(total, could_open, left_out, total + scorer.rack_value(loose, rules))
-    slots = hinges(seen.options, lambda changes: worth(changes) == (total, could_open), MOST_READINGS)
+    options = seen.options if opening else seen.options_by_rank()
+    slots = hinges(options, lambda changes: worth(changes) == (total, could_open), MOST_READINGS)
     try:
         require_in_box(seen.heap(recoloured), rules)
     except PositionError as problem:

@@ -58,7 +58,7 @@ class Screen:
     def set_up(self, players, preset="Classic", **house_rules):
         """Returns the players' invitation."""
         for seat, name in enumerate(players):
-            self.page.get_by_role("textbox", name=f"Player {seat + 1}").fill(name)
+            self.page.get_by_role("combobox", name=f"Player {seat + 1}").fill(name)
         self.page.get_by_role("radio", name="Starts : Player 1").check()
         self.page.get_by_role("radio", name=preset).check()
         if house_rules:

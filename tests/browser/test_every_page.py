@@ -55,7 +55,7 @@ def test_rows_are_split_joined_and_added_to_in_two_taps(room):
     expect(phone(".row.illegal")).to_have_count(2)
     phone(".row-menu summary").first.click()
     phone.assert_accessible()
-    phone.press("Join with")
+    phone.press("Join", "#join")
     expect(phone(".row.legal")).to_have_count(1)
     phone.press("Add a piece to row 1")
     phone.assert_accessible()

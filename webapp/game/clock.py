@@ -1,39 +1,29 @@
-"""The turn clock. Moments are seconds on the server's monotonic clock, which no page ever sees."""
+"""The stopwatch of one turn. Moments are seconds on the host's own clock."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-Phase = Literal["running", "paused", "over"]
-_ARGUING_SECONDS = 60
+StopReason = Literal["pause", "challenge", "downtime"]
 
 
 @dataclass(frozen=True)
 class Clock:
-    """Running towards `deadline`, or else stopped with `banked` seconds left."""
+    before: float = 0
+    """Seconds spent before it last started."""
+    since: float | None = None
+    """When it last started, or None while it stands."""
+    added: float = 0
+    stopped_by: StopReason | None = None
 
-    banked: float = 0
-    deadline: float | None = None
-    interrupted: bool = False
-    """Stopped because the server was, and not by a player."""
+    @property
+    def running(self) -> bool:
+        return self.since is not None
 
-    def left(self, now: float) -> float:
-        return self.banked if self.deadline is None else max(0.0, self.deadline - now)
+    def spent(self, now: float) -> float:
+        return self.before if self.since is None else self.before + max(0.0, now - self.since)
 
-    def phase(self, now: float) -> Phase:
-        if self.left(now) <= 0:
-            return "over"
-        return "paused" if self.deadline is None else "running"
+    def stopped(self, now: float, reason: StopReason = "pause") -> "Clock":
+        return Clock(self.spent(now), None, self.added, reason) if self.running else self
 
-    def is_in_use(self, now: float) -> bool:
-        """Whether it is running or has only just run out. If not, play may have gone on without it."""
-        return self.deadline is not None and now < self.deadline + _ARGUING_SECONDS
-
-    def paused(self, now: float) -> "Clock":
-        return Clock(banked=self.left(now))
-
-    def resumed(self, now: float) -> "Clock":
-        return Clock(deadline=now + self.left(now))
-
-    def extended(self, seconds: float, now: float) -> "Clock":
-        longer = Clock(banked=max(0.0, self.left(now) + seconds))
-        return longer if self.phase(now) == "paused" else longer.resumed(now)
+    def started(self, now: float) -> "Clock":
+        return self if self.running else replace(self, since=now, stopped_by=None)

@@ -1,14 +1,15 @@
 """A reading under the players' correction. A piece keeps its number through every edit."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count, islice
 from typing import Any
 
 from scorer import Piece, RuleSet, Table
 from vision.doubt.evidence import Evidence
-from vision.reading import Caution, Place, Point, Reading, SeenPiece
+from vision.reading import Caution, CautionCode, Place, Point, Reading, SeenPiece
+from webapp.game.refusals import Refused
 
 MOST_PIECES = 400
 """Counting those that were removed again."""
@@ -17,8 +18,13 @@ NOWHERE = ((0, 0),) * 4
 Row = tuple[int, ...]
 
 
-class EditError(LookupError):
-    """An edit that names a piece which is gone, or adds one too many."""
+@dataclass(frozen=True)
+class RowCaution:
+    """Rows come and go, so a caution hangs on the pieces of its row, and on whichever rows hold them."""
+
+    caution: Caution
+    numbers: Row = ()
+    """None of them, when it concerns the whole photo."""
 
 
 def elsewhere(place: Place) -> Place:
@@ -37,8 +43,7 @@ class Draft:
     pieces: tuple[SeenPiece, ...] = ()
     """Only ever grows: a removed piece is one that lies in no row."""
     rows: tuple[Row, ...] = ()
-    cautions: tuple[Caution, ...] = ()
-    """Here a caution's `meld` is the number of a piece in that row, since rows come and go."""
+    cautions: tuple[RowCaution, ...] = ()
     corrected: bool = False
     row_closed: bool = False
     """Whether the next piece from the keypad starts a row."""
@@ -58,7 +63,9 @@ class Draft:
             for number, piece in enumerate(reading.pieces)
         )
         cautions = tuple(
-            caution if caution.meld is None else replace(caution, meld=reading.melds[caution.meld][0])
+            RowCaution(
+                replace(caution, meld=None), () if caution.meld is None else reading.melds[caution.meld]
+            )
             for caution in seen.cautions
         )
         return cls(reading.size, pieces, reading.melds, cautions)
@@ -76,12 +83,11 @@ class Draft:
 
     def reading(self) -> Reading:
         index_of = {number: index for index, number in enumerate(self.numbers)}
-        row_of: dict[int | None, int] = {n: index for index, row in enumerate(self.rows) for n in row}
         return Reading(
             size=self.size or (0, 0),
             pieces=tuple(self.pieces[number] for number in index_of),
             melds=tuple(tuple(index_of[number] for number in row) for row in self.rows),
-            cautions=tuple(replace(caution, meld=row_of.get(caution.meld)) for caution in self.cautions),
+            cautions=tuple(self._cautions_by_row()),
         )
 
     def rows_in(self, place: Place) -> list[Row]:
@@ -100,7 +106,7 @@ class Draft:
         for row in self.rows:
             if number in row:
                 return row
-        raise EditError(number)
+        raise Refused("edit_does_not_fit")
 
     def changed(self, number: int, piece: Piece) -> "Draft":
         self.row_of(number)
@@ -122,11 +128,11 @@ class Draft:
 
     def placed(self, piece: Piece, at: Point) -> "Draft":
         """Add a piece where the photo shows it: shaped like the nearest one, and in that one's row."""
-        located = self.located(self.numbers)
+        located = self.located(self.numbers) or self.located(range(len(self.pieces)))
         if not located:
-            raise EditError(at)
+            raise Refused("edit_does_not_fit")
         nearest = min(located, key=lambda number: self._distance(number, at))
-        model, row = self.pieces[nearest], self.row_of(nearest)
+        model, row = self.pieces[nearest], next((row for row in self.rows if nearest in row), ())
         a, b, c, d = ((x + at[0] - model.x, y + at[1] - model.y) for x, y in model.outline)
         seen = SeenPiece(piece, *at, (a, b, c, d), model.place)
         return self._with_piece(
@@ -136,7 +142,8 @@ class Draft:
     def split(self, number: int) -> "Draft":
         """Start a new row at this piece."""
         row = self.row_of(number)
-        return self._with_rows(row, row[: row.index(number)], row[row.index(number) :])
+        parted = self._with_rows(row, row[: row.index(number)], row[row.index(number) :])
+        return parted._answering(row, "two_melds") if number != row[0] else self
 
     def joined(self, number: int, other_number: int) -> "Draft":
         """Join two rows at the ends that lie closest in the photo; without one, the second follows."""
@@ -148,14 +155,39 @@ class Draft:
             del ways[1:]
         head, tail = min(ways, key=lambda way: self._distance(way[0][-1], self._point(way[1][0])))
         together = self._with_rows(second)._with_rows(first, head + tail)
-        return together.moved(number, self.pieces[number].place)
+        return together.moved(number, self.pieces[number].place)._answering(head + tail, "one_meld")
 
     def moved(self, number: int, place: Place) -> "Draft":
-        return self._restated(self.row_of(number), place=place)
+        row = self.row_of(number)
+        return self._restated(row, place=place)._answering(row, "unclear_place", "left_out")
+
+    def with_left_out_counted(self) -> "Draft":
+        """Onto the rack go the rows that lie beside it."""
+        loose = [
+            number for held in self.cautions if held.caution.code == "left_out" for number in held.numbers
+        ]
+        draft = self
+        for number in set(loose).intersection(self.numbers):
+            draft = draft.moved(number, "rack")
+        return draft
 
     def vouched_for(self) -> "Draft":
         """A player has compared the rows with the real ones, and nothing is missing."""
         return replace(self, cautions=(), corrected=True)
+
+    def _answering(self, row: Row, *codes: CautionCode) -> "Draft":
+        """Without the cautions on this row that a player's edit has just settled."""
+        settled = (held for held in self.cautions if held.caution.code in codes)
+        gone = [held for held in settled if not set(row).isdisjoint(held.numbers)]
+        return replace(self, cautions=tuple(held for held in self.cautions if held not in gone))
+
+    def _cautions_by_row(self) -> Iterator[Caution]:
+        for held in self.cautions:
+            if not held.numbers:
+                yield held.caution
+            for index, row in enumerate(self.rows):
+                if not set(row).isdisjoint(held.numbers):
+                    yield replace(held.caution, meld=index)
 
     def _point(self, number: int) -> Point:
         return self.pieces[number].x, self.pieces[number].y
@@ -185,6 +217,6 @@ class Draft:
 
     def _with_piece(self, seen: SeenPiece, row: Row, index: int) -> "Draft":
         if len(self.pieces) >= MOST_PIECES:
-            raise EditError(seen.piece)
+            raise Refused("edit_does_not_fit")
         longer = (*row[:index], len(self.pieces), *row[index:])
         return replace(self, pieces=(*self.pieces, seen))._with_rows(row, longer)

@@ -1,85 +1,107 @@
-"""A match, its games, and the tables and racks that were checked in them."""
+"""A match as its events have left it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Literal
 
-from scorer import GameScore, RuleSet
-from vision.reading import Place
-from webapp.game.draft import Draft
-from webapp.game.play import AcceptedTable, Play
-from webapp.game.score_sheet import Sheet
+from scorer import GameScore, Standing, standings
+from webapp.game.game import Game
+from webapp.game.position import Position
+from webapp.game.score_sheet import Entry, Sheet
+from webapp.game.terms import Player, Terms, playing
 
-Ask = Literal["melds", "opening", "turn", "table", "hint", "score"]
-TABLE_ASKS: tuple[Ask, ...] = ("melds", "opening", "turn", "table")
+
+@dataclass(frozen=True)
+class Moment:
+    """When an event happened."""
+
+    number: int
+    """Its place in the match's log, from 1."""
+    now: float
+    """On the host's clock, which times the turns."""
+    date: datetime
 
 
 @dataclass(frozen=True)
 class Match:
     id: int
     key: str
-    started: datetime
-    players: tuple[str, ...]
-    rules: RuleSet
-    hints: bool
-    practice: bool
-    """Holds the rulings tried outside any game. It has no clock or scores, and is not in the history."""
-    finished: bool
-
-
-@dataclass(frozen=True)
-class Game:
-    id: int
-    match_id: int
-    number: int
-    started: datetime
-    play: Play
-    sheet: Sheet
-    result: GameScore | None
+    started: datetime = datetime.min
+    players: tuple[Player, ...] = ()
+    """Everyone who has had a seat, in the order of the next game."""
+    terms: Terms = Terms()  # noqa: RUF009
+    """Those of the next game."""
+    games: tuple[Game, ...] = ()
+    practice: bool = False
+    """Holds the checks made outside any match. It is never played, and is not in the history."""
+    finished: bool = False
+    rematch: str | None = None
+    """The key of the match that followed it."""
 
     @property
-    def turn_token(self) -> str:
-        """Names the turn that a page was showing when it was tapped."""
-        return f"{self.id}.{self.play.stamp}"
-
-
-@dataclass(frozen=True)
-class Question:
-    """What a player wants to know of some pieces, and where the game stood when they were photographed."""
-
-    ask: Ask
-    seat: int
-    turn: int
-    opening: bool
-    before: AcceptedTable | None = None
-    vouched: bool = False
-    """The clock, or else a player, says that no turn was played without being counted."""
-    late: bool = False
-    """The photo was taken just after the turn ended, and is judged as that turn."""
-    for_hint: int | None = None
-    """The hint that is waiting for this table."""
-    sample: bool = False
+    def game(self) -> Game:
+        """The latest."""
+        return self.games[-1]
 
     @property
-    def place(self) -> Place:
-        return "table" if self.ask in TABLE_ASKS else "rack"
+    def is_playing(self) -> bool:
+        return not (self.finished or self.practice or self.game.is_over)
 
     @property
-    def turns_unseen(self) -> int | None:
-        """How many other turns lie between the accepted table and the turn that is judged."""
-        return None if self.before is None else self.turn - self.late - self.before.turn
+    def colours(self) -> dict[str, int]:
+        """A number for each player, in the order of arrival, which a change of seats leaves as it is."""
+        seated = (name for game in self.games for name in game.players)
+        arrivals = dict.fromkeys([*seated, *(player.name for player in self.players)])
+        return {name: number for number, name in enumerate(arrivals)}
 
     @property
-    def judges_turn(self) -> bool:
-        """Whether the table before the turn is known."""
-        return self.ask == "turn" and self.turns_unseen == 0 and self.vouched
+    def results(self) -> list[GameScore]:
+        return [game.result for game in self.games if game.result]
+
+    @property
+    def standings(self) -> tuple[Standing, ...]:
+        return standings_under(self.terms, self.results)
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        return tuple(row.name for row in self.standings if row.place == 1) if self.finished else ()
+
+    @property
+    def is_past_finish_line(self) -> bool:
+        games, points = self.terms.finish_games, self.terms.finish_points
+        return 0 < games <= len(self.results) or any(0 < points <= row.points for row in self.standings)
+
+    def numbered(self, number: int) -> Game | None:
+        return self.games[number - 1] if 1 <= number <= len(self.games) else None
+
+    def stamped(self, stamp: int) -> Game | None:
+        return next((game for game in self.games if game.stamp == stamp), None)
+
+    def with_game(self, game: Game) -> "Match":
+        """In place of the one with its number, if there is one."""
+        return replace(self, games=(*self.games[: game.number - 1], game, *self.games[game.number :]))
+
+    def first_playing_from(self, name: str, skip: int = 0) -> str:
+        """Going round the table from that player, who may have left it."""
+        start = [player.name for player in self.players].index(name) + skip
+        return playing(self.players[start:] + self.players[:start])[0].name
+
+    def dealt(self, number: int, starter: str, at: Moment) -> "Match":
+        seated = playing(self.players)
+        names = tuple(player.name for player in seated)
+        seat = names.index(starter)
+        game = Game(
+            number=number,
+            stamp=at.number,
+            started=at.date,
+            terms=self.terms,
+            players=names,
+            extra_seconds=tuple(player.extra_seconds for player in seated),
+            position=Position(starter=seat, seat=seat, stamp=at.number),
+            sheet=Sheet((Entry(),) * len(names)),
+        )
+        return self.with_game(game)
 
 
-@dataclass(frozen=True)
-class Check:
-    id: int
-    game_id: int
-    device: str
-    question: Question
-    draft: Draft
-    earlier_draft: Draft | None
+def standings_under(terms: Terms, results: Iterable[GameScore]) -> tuple[Standing, ...]:
+    return standings(results, replace(terms.rules, match_by="points") if terms.finish_points else terms.rules)

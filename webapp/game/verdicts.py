@@ -8,8 +8,8 @@ from typing import Any, Literal
 from scorer import MeldRuling, Message, Move, RuleSet, Ruling, Table
 from vision import referee
 from vision.reading import Caution, Reading
-from webapp.game.draft import NOWHERE, Draft, Row
-from webapp.game.match import Question
+from webapp.game.checks import Check, Question
+from webapp.game.draft import Draft, Row
 
 State = Literal["empty", "doubt", "legal", "illegal", "unjudged"]
 RowState = Literal["legal", "illegal", "doubt", "counted"]
@@ -18,16 +18,13 @@ RowState = Literal["legal", "illegal", "doubt", "counted"]
 @dataclass(frozen=True)
 class HintRequest:
     rack: Reading
+    """Its rows are as a player has chosen them: the referee takes it `whole`."""
     table: Table
     rules: RuleSet
     opening: bool
 
 
 Solver = Callable[[HintRequest], referee.Answer[Move]]
-
-
-def solve_here(request: HintRequest) -> referee.Answer[Move]:
-    return referee.solve(request.rack, request.table, request.rules, opening=request.opening)
 
 
 @dataclass(frozen=True)
@@ -49,25 +46,30 @@ class Verdict:
     move: Move | None = None
     total: int | None = None
     could_open: bool = False
+    total_with_left_out: int | None = None
 
 
-@lru_cache(maxsize=128)
-def judge(
-    draft: Draft, question: Question, rules: RuleSet, table: Table = (), solve: Solver = solve_here
-) -> Verdict:
-    """`table` is the one that a hint plays on. Cached, because a page is drawn again at every tap."""
+def judge(check: Check) -> Verdict:
+    """The ruling on a table, or the value of a rack."""
+    return _judge(check.draft, check.question, check.rules)
+
+
+def advise(check: Check, table: Table, solve: Solver) -> Verdict:
+    """The best move of a rack on this table."""
+    draft = check.draft
+    if not draft.rows_in("rack"):
+        return Verdict("empty")
+    hint = solve(HintRequest(draft.reading(), table, check.rules, check.question.opening))
+    return _under_doubt(Verdict("legal", _counted(draft), move=hint.value), draft, hint)
+
+
+@lru_cache(maxsize=128)  # A page is drawn again at every tap.
+def _judge(draft: Draft, question: Question, rules: RuleSet) -> Verdict:
+    if question.ask == "melds" and question.alone in draft.numbers:
+        draft = replace(draft, rows=tuple(row for row in draft.rows if question.alone in row))
     if not draft.rows_in(question.place):
         return Verdict("empty")
-    if question.place == "table":
-        return _on_table(draft, question, rules)
-    reading = draft.reading()
-    # Without outlines the referee counts every row on a rack, as the player has chosen them.
-    rack = replace(reading, pieces=tuple(replace(seen, outline=NOWHERE) for seen in reading.pieces))
-    rows = tuple(RowVerdict(row, "counted") for row in draft.rows_in("rack"))
-    if question.ask == "hint":
-        hint = solve(HintRequest(rack, table, rules, question.opening))
-        return _under_doubt(Verdict("legal", rows, move=hint.value), draft, hint)
-    return _value_of_rack(Verdict("legal", rows), draft, rack, rules)
+    return (_on_table if question.place == "table" else _on_rack)(draft, question, rules)
 
 
 def _on_table(draft: Draft, question: Question, rules: RuleSet) -> Verdict:
@@ -83,7 +85,7 @@ def _on_table(draft: Draft, question: Question, rules: RuleSet) -> Verdict:
     else:
         answer = referee.turn(question.before.melds, reading, rules, opening=question.opening)
     ruling = answer.value
-    assert ruling, "an accepted table is valid, so there is always a ruling"
+    assert ruling, "a kept table is valid, so there is always a ruling"
 
     unsettled = referee.unsettled_rows(reading, rules)
     indices = [index for index, row in enumerate(draft.rows) if draft.pieces[row[0]].place == "table"]
@@ -100,26 +102,28 @@ def _legality(legal: bool) -> Literal["legal", "illegal"]:
     return "legal" if legal else "illegal"
 
 
-def _value_of_rack(verdict: Verdict, draft: Draft, rack: Reading, rules: RuleSet) -> Verdict:
-    # Against a player who went out, a rack costs exactly its value.
-    game: dict[str, Reading | int] = {"rack": rack, "out": 0}
-    answers = [referee.score(game, rules)]
-    if rules.could_have_opened_penalty:
-        answers.append(referee.score(game, rules, unopened=["rack"]))
-    costs = [answer.value.racks["rack"] for answer in answers if answer.value]
-    could_open = costs[1:] == [rules.could_have_opened_penalty]
-    return _under_doubt(replace(verdict, total=costs[0], could_open=could_open), draft, *answers)
+def _counted(draft: Draft) -> tuple[RowVerdict, ...]:
+    return tuple(RowVerdict(row, "counted") for row in draft.rows_in("rack"))
 
 
-def _under_doubt(verdict: Verdict, draft: Draft, *answers: referee.Answer[Any]) -> Verdict:
-    if all(answer.sure for answer in answers):
+def _on_rack(draft: Draft, question: Question, rules: RuleSet) -> Verdict:
+    opening = question.ask == "rack" or bool(rules.could_have_opened_penalty)
+    answer = referee.count_rack(draft.reading(), rules, whole=True, opening=opening)
+    count = answer.value
+    assert count, "a rack always has a value"
+    verdict = Verdict("legal", _counted(draft), total=count.total, could_open=count.could_open)
+    return _under_doubt(replace(verdict, total_with_left_out=count.total_with_left_out), draft, answer)
+
+
+def _under_doubt(verdict: Verdict, draft: Draft, answer: referee.Answer[Any]) -> Verdict:
+    if answer.sure:
         return verdict
-    doubts, numbers = [doubt for answer in answers for doubt in answer.doubts], draft.numbers
-    suspects = sorted({numbers[index] for doubt in doubts for index in doubt.pieces})
+    numbers = draft.numbers
+    suspects = sorted({numbers[index] for doubt in answer.doubts for index in doubt.pieces})
     return replace(
         verdict,
         state="doubt",
         hangs_on=tuple(number for number in suspects if draft.pieces[number].doubtful),
-        cautions=tuple(dict.fromkeys(caution for doubt in doubts for caution in doubt.cautions)),
-        problem=next((answer.problem.messages for answer in answers if answer.problem), ()),
+        cautions=tuple(dict.fromkeys(caution for doubt in answer.doubts for caution in doubt.cautions)),
+        problem=answer.problem.messages if answer.problem else (),
     )

@@ -45,4 +45,6 @@ def read_and_encode(reader: Reader, data: bytes, name: str, rules: RuleSet) -> t
 
 def solve_here(request: HintRequest, seconds: float) -> referee.Answer[Move]:
     budget = Budget(seconds, time.monotonic)
-    return referee.solve(request.rack, request.table, request.rules, opening=request.opening, budget=budget)
+    return referee.solve(
+        request.rack, request.table, request.rules, opening=request.opening, budget=budget, whole=True
+    )

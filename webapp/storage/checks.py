@@ -1,25 +1,34 @@
 """Checked tables and racks, and their photos. Unless kept, they last only as long as their game."""
 
 import sqlite3
+from datetime import datetime
+from functools import reduce
 
 from msgspec.json import decode
 
+from scorer import RuleSet
+from webapp.game.checks import Check, Question
+from webapp.game.corrections import Corrections
 from webapp.game.draft import Draft
-from webapp.game.match import Check, Game, Match, Question
-from webapp.storage.database import Database, to_json
+from webapp.game.match import Match
+from webapp.storage.database import Database
+from webapp.storage.encoding import EDIT_LIST, to_json
 
 MOST_PER_GAME = 40
 _KEEP_PHOTOS = "keep_photos"
+_ONE = "match_id = ? AND number = ?"
 
 
 def _check(row: sqlite3.Row) -> Check:
+    unedited = Corrections(decode(row["draft"], type=Draft))
     return Check(
-        id=row["id"],
-        game_id=row["game_id"],
+        id=row["number"],
+        match_id=row["match_id"],
+        game=row["game"],
         device=row["device"],
+        rules=decode(row["rules"], type=RuleSet),
         question=decode(row["question"], type=Question),
-        draft=decode(row["draft"], type=Draft),
-        earlier_draft=row["earlier_draft"] and decode(row["earlier_draft"], type=Draft),
+        corrections=reduce(Corrections.after, EDIT_LIST.decode(row["edits"]), unedited),
     )
 
 
@@ -35,53 +44,67 @@ class Checks:
     def keep_photos(self, keep: bool) -> None:
         self._db.set_setting(_KEEP_PHOTOS, keep)
 
-    def add(self, game: Game, device: str, question: Question, draft: Draft, jpeg: bytes | None) -> int:
-        check_id = self._db.insert(
-            "checks", game_id=game.id, device=device, question=to_json(question), draft=to_json(draft)
+    def add(self, match: Match, device: str, question: Question, draft: Draft, jpeg: bytes | None) -> Check:
+        """To the match's latest game."""
+        game, number = match.game, self.next_number(match.id)
+        row_id = self._db.insert(
+            "checks",
+            match_id=match.id,
+            number=number,
+            game=game.stamp,
+            made=datetime.now().astimezone().isoformat(),
+            device=device,
+            rules=to_json(game.rules),
+            question=to_json(question),
+            draft=to_json(draft),
         )
         if jpeg:
-            self._db.insert("photos", check_id=check_id, jpeg=jpeg)
-        oldest = "SELECT id FROM checks WHERE game_id = ? AND NOT kept ORDER BY id DESC LIMIT -1 OFFSET ?"
-        self._db.run(f"DELETE FROM checks WHERE id IN ({oldest})", game.id, MOST_PER_GAME)
-        return check_id
+            self._db.insert("photos", check_id=row_id, jpeg=jpeg)
+        oldest = "SELECT id FROM checks WHERE match_id = ? AND NOT kept ORDER BY id DESC LIMIT -1 OFFSET ?"
+        self._db.run(f"DELETE FROM checks WHERE id IN ({oldest})", match.id, MOST_PER_GAME)
+        return Check(number, match.id, game.stamp, device, game.rules, question, Corrections(draft))
+
+    def next_number(self, match_id: int) -> int:
+        self._db.run("UPDATE matches SET checks_made = checks_made + 1 WHERE id = ?", match_id)
+        return int(self._db.value("SELECT checks_made FROM matches WHERE id = ?", match_id))
 
     def get(self, match: Match, check_id: int) -> Check | None:
-        found = self._where(
-            "id = ? AND game_id IN (SELECT id FROM games WHERE match_id = ?)", check_id, match.id
-        )
-        return next(iter(found), None)
+        return next(iter(self._where(_ONE, match.id, check_id)), None)
 
-    def of_device(self, game: Game, device: str) -> list[Check]:
-        """Newest first."""
-        return self._where("game_id = ? AND device = ? ORDER BY id DESC", game.id, device)
+    def of_device(self, match: Match, device: str) -> list[Check]:
+        """In the latest game, newest first."""
+        condition = "match_id = ? AND game = ? AND device = ? ORDER BY id DESC"
+        return self._where(condition, match.id, match.game.stamp, device)
 
     def photo(self, check: Check) -> bytes | None:
-        jpeg: bytes | None = self._db.value("SELECT jpeg FROM photos WHERE check_id = ?", check.id)
+        sql = f"SELECT jpeg FROM photos JOIN checks ON check_id = id WHERE {_ONE}"
+        jpeg: bytes | None = self._db.value(sql, check.match_id, check.id)
         return jpeg
 
     def save_question(self, check: Check, question: Question) -> None:
-        self._db.run("UPDATE checks SET question = ? WHERE id = ?", to_json(question), check.id)
+        sql = f"UPDATE checks SET question = ? WHERE {_ONE}"
+        self._db.run(sql, to_json(question), check.match_id, check.id)
 
-    def save_draft(self, check: Check, draft: Draft) -> None:
+    def save_corrections(self, check: Check, corrections: Corrections) -> None:
+        draft = corrections.draft
         kept = self.keep_photos and draft.corrected and bool(draft.size) and not check.question.sample
-        sql = "UPDATE checks SET earlier_draft = draft, draft = ?, kept = ? WHERE id = ?"
-        self._db.run(sql, to_json(draft), kept, check.id)
+        sql = f"UPDATE checks SET edits = ?, kept = ? WHERE {_ONE}"
+        self._db.run(sql, to_json(corrections.edits), kept, check.match_id, check.id)
 
-    def kept(self) -> list[tuple[int, Check]]:
-        """Each with the id of its match."""
-        sql = "SELECT checks.*, match_id FROM checks JOIN games ON games.id = game_id WHERE kept"
-        return [(row["match_id"], _check(row)) for row in self._db.run(sql)]
+    def kept(self) -> list[Check]:
+        return self._where("kept ORDER BY id")
 
     def delete_kept(self) -> None:
         self._db.run("DELETE FROM checks WHERE kept")
 
-    def delete_unkept(self, game: Game) -> None:
-        self._db.run("DELETE FROM checks WHERE game_id = ? AND NOT kept", game.id)
+    def delete_outlived(self, match: Match) -> None:
+        """Those of games before the latest, and all once the match has ended."""
+        sql = "DELETE FROM checks WHERE match_id = ? AND NOT kept AND (game != ? OR ?)"
+        self._db.run(sql, match.id, match.game.stamp, match.finished)
 
     def delete_abandoned(self) -> None:
-        """Those of games that were left unfinished."""
-        old_games = "SELECT id FROM games WHERE datetime(started) < datetime('now', '-2 days')"
-        self._db.run(f"DELETE FROM checks WHERE NOT kept AND game_id IN ({old_games})")
+        """Those of games that were left unfinished, and those made outside any match."""
+        self._db.run("DELETE FROM checks WHERE NOT kept AND datetime(made) < datetime('now', '-2 days')")
 
     def _where(self, condition: str, *values: object) -> list[Check]:
         return [_check(row) for row in self._db.run(f"SELECT * FROM checks WHERE {condition}", *values)]

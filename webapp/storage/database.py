@@ -8,8 +8,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from webapp.storage.faults import DiskFullError as DiskFullError
 from webapp.storage.faults import StorageError as StorageError
 from webapp.storage.faults import fault_of, naming_faults
@@ -26,10 +24,6 @@ _PRAGMAS = (
     "secure_delete = ON",
     "temp_store = MEMORY",
 )
-
-
-def to_json(value: object) -> str | None:
-    return None if value is None else msgspec.json.encode(value).decode()
 
 
 class Database:

@@ -1,13 +1,41 @@
 """The formats that the file has had, and the way from each to the next."""
 
 import sqlite3
+from contextlib import closing
+from itertools import count
 from pathlib import Path
 
-FORMAT = 1
+from webapp.storage.format_1 import Format1
+
+FORMAT = 2
 
 
-def upgrade(connection: sqlite3.Connection, found: int, path: Path) -> None:
-    """Take the database at `path` from format `found` to FORMAT. Each step happens whole or not at all."""
-    if not found:
-        script = Path(__file__).with_name("schema.sql").read_text("utf-8")
-        connection.executescript(f"BEGIN; {script} PRAGMA user_version = 1; COMMIT;")
+def upgrade(connection: sqlite3.Connection, found: int, path: Path | None = None) -> None:
+    """Take a database from format `found` to FORMAT, whole or not at all. Its rows must be sqlite3.Row.
+
+    If it is the file at `path`, a copy of it as it was is first left beside it.
+    """
+    if found == FORMAT:
+        return
+    old = Format1(connection) if found else None
+    if found and path:
+        _leave_copy(connection, path, found)
+    schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
+    # Dropping a table must not take the photos with it.
+    connection.execute("PRAGMA foreign_keys = OFF")
+    with connection:
+        connection.executescript(f"BEGIN; {old.DROP if old else ''} {schema} PRAGMA user_version = {FORMAT};")
+        if old:
+            old.write_as_format_2()
+    connection.execute("PRAGMA foreign_keys = ON")
+
+
+def _leave_copy(connection: sqlite3.Connection, path: Path, found: int) -> None:
+    names = (f"{path.stem}.format-{found}{f'.{n}' if n > 1 else ''}{path.suffix}" for n in count(1))
+    free = next(other for other in map(path.with_name, names) if not other.exists())
+    unfinished = path.with_suffix(".copying")
+    unfinished.unlink(missing_ok=True)
+    with closing(sqlite3.connect(unfinished)) as copy:
+        connection.backup(copy)
+        copy.execute("PRAGMA journal_mode = DELETE")
+    unfinished.replace(free)

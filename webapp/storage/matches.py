@@ -1,154 +1,115 @@
-"""Matches and their games."""
+"""Matches, each stored as its log of events."""
 
-import json
 import secrets
-import sqlite3
-from dataclasses import replace
+from collections.abc import Sequence
 from datetime import datetime
-from functools import lru_cache
+from threading import Lock
 
 from msgspec.json import decode
 
-from scorer import GameScore, RuleSet, rules_from_dict
-from webapp.game.clock import Clock
-from webapp.game.match import Game, Match
-from webapp.game.play import Play
-from webapp.game.score_sheet import Entry, Sheet
-from webapp.storage.database import Database, to_json
+from scorer import RuleSet
+from webapp.game.commands import Command, Seen, decide
+from webapp.game.commands.matches import StartMatch
+from webapp.game.commands.turns import StopForDowntime
+from webapp.game.log import Log
+from webapp.game.match import Match, Moment
+from webapp.game.scorecard import Scorecard
+from webapp.game.terms import Player, Terms
+from webapp.game.topics import GAME, RESULTS, TERMS
+from webapp.storage.database import Database
+from webapp.storage.encoding import EventRow, summary
+
+_FOLDED_LOGS = 32
+_UNSEEN = Seen()
 
 
 def new_key() -> str:
     return secrets.token_hex(16)
 
 
-def _timestamp() -> str:
-    return datetime.now().astimezone().isoformat(timespec="seconds")
-
-
-@lru_cache(maxsize=64)
-def _rules(text: str) -> RuleSet:
-    return rules_from_dict(json.loads(text))
-
-
-def _match(row: sqlite3.Row) -> Match:
-    return Match(
-        id=row["id"],
-        key=row["key"],
-        started=datetime.fromisoformat(row["started"]),
-        players=decode(row["players"], type=tuple[str, ...]),
-        rules=_rules(row["rules"]),
-        hints=bool(row["hints"]),
-        practice=bool(row["practice"]),
-        finished=bool(row["finished"]),
-    )
-
-
-def _game(row: sqlite3.Row) -> Game:
-    return Game(
-        id=row["id"],
-        match_id=row["match_id"],
-        number=row["number"],
-        started=datetime.fromisoformat(row["started"]),
-        play=decode(row["play"], type=Play),
-        sheet=decode(row["sheet"], type=Sheet),
-        result=row["result"] and decode(row["result"], type=GameScore),
-    )
-
-
 class Matches:
+    """Whatever writes must be called inside a transaction."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
+        self._folded: dict[int, tuple[EventRow, Log]] = {}
+        self._folding = Lock()
 
-    def add(
-        self, players: tuple[str, ...], rules: RuleSet, starter: int, hints: bool, practice: bool = False
-    ) -> Match:
-        match_id = self._db.insert(
-            "matches",
-            key=new_key(),
-            started=_timestamp(),
-            players=to_json(players),
-            rules=to_json(rules.to_dict()),
-            hints=hints,
-            practice=practice,
-        )
-        (match,) = self._where("id = ?", match_id)
-        self.add_game(match, 1, starter)
-        return match
+    def log(self, match_id: int) -> Log | None:
+        """Only new events are read. The last one known is read too, since it may have been rolled back."""
+        last, log = self._folded.get(match_id, (None, None))
+        rows = self.rows(match_id, last.number if last else 1)
+        if log and rows[:1] == [last]:
+            return self._fold(log, rows[1:]) if rows[1:] else log
+        key = self._db.value("SELECT key FROM matches WHERE id = ?", match_id)
+        rows = self.rows(match_id) if last else rows
+        return self._fold(Log(Match(match_id, key)), rows) if key and rows else None
 
-    def get(self, match_id: int) -> Match | None:
-        return next(iter(self._where("id = ?", match_id)), None)
+    def rows(self, match_id: int, first: int = 1) -> list[EventRow]:
+        sql = "SELECT number, now, date, event FROM events WHERE match_id = ? AND number >= ? ORDER BY number"
+        return [EventRow(*row) for row in self._db.run(sql, match_id, first)]
 
-    def played(self, most: int = -1) -> list[Match]:
+    def with_key(self, key: str) -> int | None:
+        match_id: int | None = self._db.value("SELECT id FROM matches WHERE key = ?", key)
+        return match_id
+
+    def add(self, start: StartMatch, now: float) -> Log:
+        return self.perform(self.blank(new_key()), start, now)
+
+    def blank(self, key: str) -> Log:
+        return Log(Match(self._db.insert("matches", key=key), key))
+
+    def practice(self, rules: RuleSet, now: float) -> Log:
+        """The match that holds the checks made under these rules outside any match. Made on first use."""
+        found = (card.id for card in self._scorecards("practice") if card.rules == rules)
+        start = StartMatch((Player("1"), Player("2")), Terms(rules), 0, practice=True)
+        return self.log(next(found, 0)) or self.add(start, now)
+
+    def perform(self, log: Log, command: Command, now: float, seen: Seen = _UNSEEN) -> Log:
+        """`log` must have been read in this transaction. Raises what `decide` does."""
+        date = datetime.now().astimezone()
+        events = enumerate(decide(log, command, seen, now), log.length + 1)
+        return self.append(log, [EventRow.of(Moment(number, now, date), event) for number, event in events])
+
+    def append(self, log: Log, rows: Sequence[EventRow]) -> Log:
+        if not rows:
+            return log
+        for row in rows:
+            self._db.run("INSERT INTO events VALUES (?, ?, ?, ?, ?)", log.match.id, *row)
+        longer = self._fold(log, rows)
+        columns: dict[str, object] = {"watched_until": longer.match.game.watched_until}
+        if longer.stamp(GAME, TERMS, RESULTS) > log.length:
+            columns |= summary(longer.match)
+        changes = ", ".join(f"{name} = ?" for name in columns)
+        self._db.run(f"UPDATE matches SET {changes} WHERE id = ?", *columns.values(), log.match.id)
+        return longer
+
+    def delete(self, match_id: int) -> None:
+        self._db.run("DELETE FROM matches WHERE id = ?", match_id)
+
+    def played(self, most: int = -1) -> list[Scorecard]:
         """Newest first."""
-        return self._where("NOT practice ORDER BY id DESC LIMIT ?", most)
-
-    def practice(self, rules: RuleSet) -> Match | None:
-        return next((match for match in self._where("practice") if match.rules == rules), None)
-
-    def set_finished(self, match: Match, finished: bool) -> None:
-        self._db.run("UPDATE matches SET finished = ? WHERE id = ?", finished, match.id)
-
-    def delete(self, match: Match) -> None:
-        self._db.run("DELETE FROM matches WHERE id = ?", match.id)
-
-    def add_game(self, match: Match, number: int, starter: int) -> None:
-        self._db.insert(
-            "games",
-            match_id=match.id,
-            number=number,
-            started=_timestamp(),
-            play=to_json(Play(starter, Clock(match.rules.turn_seconds))),
-            sheet=to_json(Sheet((Entry(),) * len(match.players))),
-        )
-
-    def games(self, match: Match) -> list[Game]:
-        return self._games_where("match_id = ? ORDER BY number", match.id)
-
-    def current_game(self, match: Match) -> Game:
-        return self._games_where("match_id = ? ORDER BY number DESC LIMIT 1", match.id)[0]
+        return self._scorecards("NOT practice ORDER BY started DESC, id DESC LIMIT ?", most)
 
     def stop_clocks(self, moment: float) -> list[int]:
         """Pause every running clock as it stood at `moment`. Returns the ids of their matches."""
-        games = self._games_where("deadline IS NOT NULL")
-        for game in games:
-            clock = replace(game.play.clock.paused(moment), interrupted=True)
-            self.save_play(game, replace(game.play, clock=clock))
-        return [game.match_id for game in games]
+        running = [row["id"] for row in self._db.run("SELECT id FROM matches WHERE watched_until NOT NULL")]
+        for log in filter(None, map(self.log, running)):
+            self.perform(log, StopForDowntime(), moment)
+        return running
 
     def any_deadline_after(self, moment: float) -> bool:
-        return bool(self._db.value("SELECT 1 FROM games WHERE deadline > ? LIMIT 1", moment))
+        return bool(self._db.value("SELECT 1 FROM matches WHERE watched_until > ? LIMIT 1", moment))
 
-    def delete_game(self, game: Game) -> None:
-        self._db.run("DELETE FROM games WHERE id = ?", game.id)
+    def _fold(self, log: Log, rows: Sequence[EventRow]) -> Log:
+        log = log.extended(row.record() for row in rows)
+        with self._folding:
+            self._folded.pop(log.match.id, None)
+            self._folded[log.match.id] = rows[-1], log
+            if len(self._folded) > _FOLDED_LOGS:
+                del self._folded[next(iter(self._folded))]
+        return log
 
-    def save_play(self, game: Game, play: Play) -> None:
-        sql = "UPDATE games SET play = ?, deadline = ? WHERE id = ?"
-        self._db.run(sql, to_json(play), play.clock.deadline, game.id)
-
-    def save_undoably(self, game: Game, play: Play, now: float) -> None:
-        self._db.insert("earlier_plays", game_id=game.id, play=to_json(game.play.paused(now)))
-        self.save_play(game, play)
-
-    def last_step(self, game: Game) -> int | None:
-        """Names what Undo would take back."""
-        step: int | None = self._db.value("SELECT max(id) FROM earlier_plays WHERE game_id = ?", game.id)
-        return step
-
-    def undo(self, game: Game, now: float) -> None:
-        step = self.last_step(game)
-        earlier = decode(self._db.value("SELECT play FROM earlier_plays WHERE id = ?", step), type=Play)
-        self._db.run("DELETE FROM earlier_plays WHERE id = ?", step)
-        self.save_play(game, game.play.undone(earlier, now))
-
-    def save_sheet(self, game: Game, sheet: Sheet) -> None:
-        self._db.run("UPDATE games SET sheet = ? WHERE id = ?", to_json(sheet), game.id)
-
-    def save_result(self, game: Game, result: GameScore) -> None:
-        self._db.run("UPDATE games SET result = ? WHERE id = ?", to_json(result), game.id)
-        self._db.run("DELETE FROM earlier_plays WHERE game_id = ?", game.id)
-
-    def _where(self, condition: str, *values: object) -> list[Match]:
-        return [_match(row) for row in self._db.run(f"SELECT * FROM matches WHERE {condition}", *values)]
-
-    def _games_where(self, condition: str, *values: object) -> list[Game]:
-        return [_game(row) for row in self._db.run(f"SELECT * FROM games WHERE {condition}", *values)]
+    def _scorecards(self, condition: str, *values: object) -> list[Scorecard]:
+        rows = self._db.run(f"SELECT scorecard FROM matches WHERE {condition}", *values)
+        return [decode(row["scorecard"], type=Scorecard) for row in rows]

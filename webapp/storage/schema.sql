@@ -1,62 +1,56 @@
--- Format 1. Released formats never change: a later one is a further step in formats.py.
--- Columns marked JSON hold the dataclass named beside them.
+-- Format 2. Released formats never change: a later one is a further step in formats.py.
+-- Columns marked JSON hold the class named beside them. Tables that format 1 had too are IF NOT EXISTS.
 
-CREATE TABLE settings (
+CREATE TABLE IF NOT EXISTS settings (
     name TEXT PRIMARY KEY,
     value NOT NULL
 );
 
+-- The columns after checks_made only repeat what the events say, so that no log is read to list matches.
 CREATE TABLE matches (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    key TEXT NOT NULL,
-    started TEXT NOT NULL,
-    players TEXT NOT NULL,  -- JSON list of names, in seat order
-    rules TEXT NOT NULL,  -- JSON object of every house rule, so that a later preset cannot change the past
-    hints INTEGER NOT NULL,
-    practice INTEGER NOT NULL,
-    finished INTEGER NOT NULL DEFAULT 0
+    key TEXT NOT NULL UNIQUE,  -- lets devices in, and tells the same match in another file
+    checks_made INTEGER NOT NULL DEFAULT 0,
+    practice INTEGER NOT NULL DEFAULT 0,
+    finished INTEGER NOT NULL DEFAULT 0,
+    started REAL,  -- Unix time
+    watched_until REAL,  -- set while the clock runs
+    scorecard TEXT  -- JSON Scorecard
 );
+CREATE INDEX running_matches ON matches (watched_until) WHERE watched_until IS NOT NULL;
 
-CREATE TABLE games (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
+CREATE TABLE events (
     match_id INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
     number INTEGER NOT NULL,
-    started TEXT NOT NULL,
-    play TEXT NOT NULL,  -- JSON Play
-    deadline REAL,  -- that of a running clock, to find it without reading every game
-    sheet TEXT NOT NULL,  -- JSON Sheet: the racks as entered so far
-    result TEXT,  -- JSON GameScore, once confirmed
-    UNIQUE (match_id, number)
-);
-CREATE INDEX running_games ON games (deadline) WHERE deadline IS NOT NULL;
+    now REAL NOT NULL,  -- on the host's own clock
+    date TEXT NOT NULL,
+    event TEXT NOT NULL,  -- JSON Event
+    PRIMARY KEY (match_id, number)
+) WITHOUT ROWID;
 
--- What Undo goes back to, newest last.
-CREATE TABLE earlier_plays (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
-    play TEXT NOT NULL  -- JSON Play
-);
-CREATE INDEX earlier_plays_of_game ON earlier_plays (game_id);
-
--- A table or a rack, photographed or tapped in.
+-- A table or a rack, photographed or tapped in. It is apart from the log, so that it can be deleted.
 CREATE TABLE checks (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    match_id INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
+    number INTEGER NOT NULL,  -- within its match, as events and addresses name it
+    game INTEGER NOT NULL,  -- the stamp of its game
+    made TEXT NOT NULL,
     device TEXT NOT NULL,
+    kept INTEGER NOT NULL DEFAULT 0,
+    rules TEXT NOT NULL,  -- JSON RuleSet
     question TEXT NOT NULL,  -- JSON Question
-    draft TEXT NOT NULL,  -- JSON Draft
-    earlier_draft TEXT,  -- JSON Draft before the last correction
-    kept INTEGER NOT NULL DEFAULT 0
+    draft TEXT NOT NULL,  -- JSON Draft, before any edit
+    edits TEXT NOT NULL DEFAULT '[]',  -- JSON list of Edit
+    UNIQUE (match_id, number)
 );
-CREATE INDEX checks_of_game ON checks (game_id);
 
-CREATE TABLE photos (
+CREATE TABLE IF NOT EXISTS photos (
     check_id INTEGER PRIMARY KEY REFERENCES checks ON DELETE CASCADE,
     jpeg BLOB NOT NULL
 );
 
 -- The latest requests that took effect, so that a retry is answered without taking effect again.
-CREATE TABLE taps (
+CREATE TABLE IF NOT EXISTS taps (
     id INTEGER PRIMARY KEY,
     token TEXT NOT NULL UNIQUE,
     location TEXT NOT NULL

@@ -6,9 +6,10 @@ A key comes once in the address, from a QR code, and after that in a cookie.
 import secrets
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, abort, after_this_request, g, request
+from flask import Flask, Response, after_this_request, g, request
 from flask_babel import gettext as _
 
+from webapp.web.commits import use
 from webapp.web.cookies import remember
 from webapp.web.refusals import Refusal
 from webapp.web.services import services
@@ -65,14 +66,14 @@ def _admit() -> None:
         return
     g.is_host = _holds(services.host_key, _HOST_COOKIE, "/")
     match_id = (request.view_args or {}).pop("match_id", None)
-    match = services.matches.get(match_id) if match_id is not None else None
-    if not (g.is_host or (match and _holds(match.key, _MATCH_COOKIE, f"/m/{match.id}/"))):
+    log = services.matches.log(match_id) if match_id is not None else None
+    if not (g.is_host or (log and _holds(log.match.key, _MATCH_COOKIE, f"/m/{match_id}/"))):
         raise Refusal(
             _("This page needs a key. Scan the game's QR code, or open the address that meldcam printed."),
             403,
         )
     if match_id is not None:
-        g.match = match or abort(404)
+        use(log)
     g.device = request.cookies.get(_DEVICE_COOKIE, "")[:64]
     if not g.device:
         g.device = secrets.token_hex(16)

@@ -1,15 +1,45 @@
 """The one way in which a request changes anything: stored first, counted once, then announced."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import ParamSpec
 
 from flask import abort, g, redirect, request
 from werkzeug import Response
 
+from webapp.game.commands import Command, Seen
+from webapp.game.log import Log
+from webapp.game.refusals import Stale
+from webapp.game.topics import GAME
 from webapp.web.services import services
 
 P = ParamSpec("P")
+
+
+def use(log: Log | None) -> None:
+    """Make this the request's match: `g.log`, its `g.match`, and that one's latest `g.game`."""
+    g.log = log or abort(404)
+    g.match, g.game = g.log.match, g.log.match.game
+
+
+def seen_by_sender() -> Seen:
+    """A page sends the length of the log that it showed, and when it was tapped."""
+    return Seen(request.form.get("seen", type=int), tapped=request.form.get("tapped", type=float))
+
+
+def perform(command: Command, seen: Seen | None = None) -> None:
+    """Inside `commit`. Raises Refused, its Stale, or the scorer's InputError."""
+    length = g.log.length
+    use(services.matches.perform(g.log, command, services.hosting.now(), seen or seen_by_sender()))
+    if g.log.stamp(GAME) > length:
+        services.checks.delete_outlived(g.match)
+
+
+def attempt(command: Command, seen: Seen | None = None) -> None:
+    """The same, but a stale tap is dropped without a word, where the page itself shows why."""
+    with suppress(Stale):
+        perform(command, seen)
 
 
 def _token() -> str | None:
@@ -30,8 +60,7 @@ def commit(change: Callable[[], str]) -> Response:
         if answer := earlier_answer():
             return answer
         if "match" in g:
-            g.match = services.matches.get(g.match.id) or abort(404)
-            g.game = services.matches.current_game(g.match)
+            use(services.matches.log(g.match.id))
         location = change()
         services.hosting.heartbeat.note_alive()
         if token := _token():
@@ -49,6 +78,10 @@ def tap(view: Callable[P, str]) -> Callable[P, Response]:
         return commit(lambda: view(*args, **kwargs))
 
     return committed
+
+
+def optional_number(name: str) -> int | None:
+    return number_field(name) if name in request.form else None
 
 
 def number_field(name: str, below: int = 10**9) -> int:

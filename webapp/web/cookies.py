@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from flask import Response
+from werkzeug import Response
 
 
 def remember(response: Response, name: str, value: str, path: str = "/") -> None:

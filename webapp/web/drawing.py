@@ -56,7 +56,9 @@ class Chart:
 
 
 def chart(players: Sequence[str], results: Sequence[GameScore]) -> Chart:
-    totals = [list(accumulate((result.scores[name] for result in results), initial=0)) for name in players]
+    totals = [
+        list(accumulate((result.scores.get(name, 0) for result in results), initial=0)) for name in players
+    ]
     low, high = min(map(min, totals)), max(map(max, totals))
 
     def height(points: int) -> float:

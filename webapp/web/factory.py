@@ -10,7 +10,7 @@ from werkzeug.routing import IntegerConverter
 from webapp.storage.checks import Checks
 from webapp.storage.database import Database
 from webapp.storage.matches import Matches, new_key
-from webapp.web import access, language, refusals, sentences, views
+from webapp.web import access, language, refusals, sentences, steps, views
 from webapp.web.hosting import MOST_BYTES, Hosting
 from webapp.web.services import Services
 
@@ -39,7 +39,7 @@ def build_app(database: Database, hosting: Hosting) -> Flask:
     app.config.update(MAX_CONTENT_LENGTH=MOST_REQUEST_BYTES)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.extensions["meldcam"] = _open_services(database, hosting)
-    for part in (language, access, refusals, sentences, views):
+    for part in (language, access, refusals, sentences, steps, views):
         part.init_app(app)
     return app
 

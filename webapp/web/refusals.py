@@ -5,11 +5,20 @@ from flask_babel import gettext as _
 from werkzeug.exceptions import HTTPException
 
 from scorer import InputError
-from vision.reading import PhotoError, WrongBoxError
-from webapp.game.draft import EditError
+from vision.photo_errors import CAUSES, PhotoError, WrongBoxError
+from webapp.game.refusals import Code, Refused
 from webapp.storage.database import DiskFullError
 from webapp.web import sentences
 from webapp.web.hosting import MOST_PER_MINUTE, TooManyPhotosError
+
+_STATUS: dict[Code, int] = {
+    "no_such_seat": 400,
+    "long_name": 400,
+    "too_many_names": 400,
+    "bad_total": 400,
+    "secret_rack": 400,
+    "no_hints": 403,
+}
 
 
 class Refusal(Exception):
@@ -33,16 +42,16 @@ def _explain(error: Exception) -> tuple[str, int]:
             )
             return sentence, 422
         case PhotoError():
-            name, _colon, cause = str(error).rpartition(": ")
-            return _("Cannot read %(name)s: %(cause)s.", name=name, cause=_(cause)), 422
+            cause = _(CAUSES[error.code])
+            return _("Cannot read %(name)s: %(cause)s.", name=error.name, cause=cause), 422
         case TooManyPhotosError():
             sentence = _(
                 "Too many photos at once: the limit is %(most)s a minute. Try again shortly.",
                 most=MOST_PER_MINUTE,
             )
             return sentence, 429
-        case EditError():
-            return _("That change does not fit the rows as they are now."), 409
+        case Refused():
+            return sentences.refusal(error), _STATUS.get(error.code, 409)
         case DiskFullError():
             sentence = _(
                 "The computer's disk is full or cannot be written, so that was not saved. "
@@ -72,7 +81,7 @@ def init_app(app: Flask) -> None:
         InputError,
         PhotoError,
         TooManyPhotosError,
-        EditError,
+        Refused,
         DiskFullError,
         HTTPException,
     ):

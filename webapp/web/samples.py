@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scorer import PRESETS, RuleSet
 from vision.shipped import SAMPLE_IMAGES
-from webapp.game.match import Ask
+from webapp.game.checks import Ask
 
 
 @dataclass(frozen=True)

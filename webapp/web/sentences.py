@@ -3,12 +3,14 @@
 from collections.abc import Callable
 
 from flask import Flask, g, get_template_attribute
+from flask_babel import LazyString
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
 from markupsafe import Markup, escape
 
 from scorer import ENGLISH, JOKER, Message, Piece
 from vision.reading import Caution
+from webapp.game.refusals import Code, Refused
 from webapp.web.hosting import MOST_MEGABYTES
 
 PRESETS = {
@@ -53,6 +55,38 @@ SETTINGS = {
     "jokers": _l("Jokers"),
     "dealt": _l("Pieces dealt to each player"),
 }
+TERMS = {
+    "clock": _l("Clock"),
+    "bank_minutes": _l("Minutes in each player's bank"),
+    "delay_seconds": _l("Free seconds in each turn, before the bank runs"),
+    "finish_games": _l("End the match after this many games (0 is no limit)"),
+    "finish_points": _l("End the match at this many points (0 is no limit)"),
+    "extra_seconds": _l("Extra seconds for each turn"),
+}
+CLOCKS = {"turn": _l("a fixed time for each turn"), "bank": _l("a bank with a delay"), "off": _l("off")}
+PRESENCES = {"playing": _l("plays"), "sitting_out": _l("sits out"), "left": _l("has left")}
+_REFUSALS: dict[Code, LazyString] = {
+    "stale": _l("That has just been changed on another device, so your tap did nothing. Look again."),
+    "match_over": _l("This match is over. Reopen it to play on."),
+    "match_not_over": _l("End this match first."),
+    "reopening_unconfirmed": _l("That would reopen the match. Confirm it first."),
+    "game_over": _l("This game is over."),
+    "game_not_over": _l("Score the game that is being played first, or abandon it."),
+    "no_such_seat": _l("That player is not in this game."),
+    "too_few_left": _l("A game needs two players. Abandon it, or end the match."),
+    "long_name": _l("A name can have up to {most} letters."),
+    "too_many_names": _l("A match can have up to {most} names, counting those who have left."),
+    "bad_total": _l("A rack's total is a whole number from 0 to {most}."),
+    "scores_changed": _l("A rack has just been changed. Look at the scores again, then confirm."),
+    "no_hints": _l("This match is played without hints."),
+    "moved_on": _l("The game has moved on since that photo. Take a new one."),
+    "not_keepable": _l("Only a valid table with no doubtful pieces can be kept."),
+    "other_table": _l("A different table has already been kept in this turn. Which is right?"),
+    "lacks_pieces": _l("This table lacks pieces of the last one kept: {pieces}."),
+    "rack_in_doubt": _l("Settle the doubtful pieces first."),
+    "secret_rack": _l("A rack is never shown on the tablet."),
+    "edit_does_not_fit": _l("That change does not fit the rows as they are now."),
+}
 CHOICES = {
     "box": BOXES,
     "time_out": {
@@ -76,6 +110,11 @@ _ADVICE = {
     "glare": _l("Glare {where} may hide a piece. Tilt the phone a little."),
     "blur": _l("The photo is blurred. Hold still and try again."),
     "too_small": _l("The pieces are too small to read. Move closer."),
+    "too_dark": _l("The photo is too dark. Turn on a light, or the flash."),
+    "too_many_copies": _l("The photo seems to hold more copies of a piece than the box does. Check them."),
+    "two_melds": _l("Two melds? A row {where} is valid if it is parted. Move them apart."),
+    "one_meld": _l("One meld? Pieces {where} are valid together. Close them up."),
+    "left_out": _l("Pieces {where} lie off the rack, and were not counted."),
     "no_colour": _l("The photo is black and white. Turn the camera's filter off."),
     "unread": _l("Something {where} may be a piece. Make sure that its number shows."),
     "unclear_row": _l("It is unclear where a row {where} ends. Move the rows apart."),
@@ -116,7 +155,7 @@ def _filled(
 ) -> tuple[str, dict[str, object]]:
     template = str(WITHOUT_KEYS.get(message.key) or _(ENGLISH[message.key]))
     values = {name: show_pieces(v) if isinstance(v, tuple) else v for name, v in message.params.items()}
-    return template, {**values, "key": SETTINGS.get(str(values.get("key")), values.get("key"))}
+    return template, {**values, "key": (SETTINGS | TERMS).get(str(values.get("key")), values.get("key"))}
 
 
 def sentence(message: Message) -> Markup:
@@ -125,8 +164,17 @@ def sentence(message: Message) -> Markup:
 
 
 def plain_sentence(message: Message) -> str:
-    template, values = _filled(message, lambda row: ", ".join(name_of(p, g.match.rules.box) for p in row))
+    template, values = _filled(message, _names_of)
     return template.format(**values)
+
+
+def refusal(error: Refused) -> str:
+    values = {name: _names_of(v) if isinstance(v, tuple) else v for name, v in error.details.items()}
+    return str(_REFUSALS[error.code]).format(**values)
+
+
+def _names_of(pieces: tuple[Piece, ...]) -> str:
+    return ", ".join(name_of(piece, g.game.rules.box) for piece in pieces)
 
 
 def advice(caution: Caution) -> str:
@@ -143,6 +191,9 @@ def init_app(app: Flask) -> None:
         PRESET_NAMES=PRESETS,
         SUITS=SUITS,
         SETTINGS=SETTINGS,
+        TERMS=TERMS,
+        CLOCKS=CLOCKS,
+        PRESENCES=PRESENCES,
         CHOICES=CHOICES,
         JOKER=JOKER,
         photo_too_large=photo_too_large,

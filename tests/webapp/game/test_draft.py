@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scorer import CLASSIC, format_table, parse_piece, parse_table
-from webapp.game.draft import MOST_PIECES, Draft, EditError
+from webapp.game.draft import MOST_PIECES, Draft
+from webapp.game.refusals import Refused
 
 R7 = parse_piece("r7")
 
@@ -57,12 +58,12 @@ def test_a_rack_photo_leaves_out_the_table_behind(draft_of):
 
 
 def test_an_edit_of_a_removed_piece_is_refused(draft_of):
-    with pytest.raises(EditError):
+    with pytest.raises(Refused):
         draft_of("r4 r5 r6").removed(1).changed(1, R7)
 
 
 def test_there_is_a_limit_to_pieces():
-    with pytest.raises(EditError):
+    with pytest.raises(Refused):
         Draft.of_table(parse_table("r1 " * MOST_PIECES)).typed(R7, "table")
 
 

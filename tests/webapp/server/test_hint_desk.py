@@ -32,7 +32,7 @@ class Worker:
 
 @pytest.fixture
 def position(reading_of):
-    return lambda rack: HintRequest(reading_of(rack), (), CLASSIC, False)
+    return lambda rack: HintRequest(reading_of(f"rack {rack}"), (), CLASSIC, False)
 
 
 def laid(answer):

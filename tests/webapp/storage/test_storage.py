@@ -83,6 +83,6 @@ def test_a_full_disk_gives_a_message_and_loses_nothing(evening, phone):
 
 def test_photos_of_an_abandoned_game_go_after_two_days(evening, phone):
     page = phone.photograph("r4 r5 r6")
-    evening.services.database.run("UPDATE games SET started = '2020-01-01T20:00:00+01:00'")
+    evening.services.database.run("UPDATE checks SET made = '2020-01-01T20:00:00+01:00'")
     evening.restart(clock_reads=0)
     assert (phone.get(page.path).status, phone.get().player) == (404, "Ana")

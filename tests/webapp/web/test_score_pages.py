@@ -101,15 +101,16 @@ def test_a_tied_match_names_all_its_winners_and_drops_an_unplayed_game(evening):
     phone.score(7, 7)
     phone.post("games", after=1)
     assert "The match goes to: Ana, Ben" in phone.post("finish").text
-    assert phone.get("games/2").status == 404
+    assert len(evening.services.matches.played()[0].games) == 1
 
 
-def test_a_match_does_not_end_in_the_middle_of_a_game(phone):
-    assert phone.post("finish").status == 409
+def test_a_match_can_end_in_the_middle_of_a_game(phone):
     phone.score(0, 4, 6)
     phone.post("games", after=1)
+    phone.tap("start")
     phone.post("games/2/total", seat=0, total=9)
-    assert phone.post("finish").status == 409
+    assert "The match goes to: Ana" in phone.post("finish").text
+    assert "1. Ana 1 +10" in phone.get("standings").text
 
 
 def test_photos_go_when_the_next_game_starts(evening, phone):

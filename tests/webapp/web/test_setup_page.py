@@ -56,7 +56,7 @@ def test_a_drawn_starter_can_be_anyone(evening):
 
 def test_names_are_tidied(evening):
     evening.set_up(players=["  Jose\u0301\t Luis ", "Ben\x00"])
-    assert evening.services.matches.played()[0].players == ("José Luis", "Ben")
+    assert evening.services.matches.played()[0].names == ("José Luis", "Ben")
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ let told, stage, stamp, settledAt;
 
 function draw() {
   const running = told.phase === "running";
-  const left = Math.max(0, told.left - (running ? (performance.now() - told.at) / 1000 : 0));
+  const pace = running ? -1 : told.phase === "untimed" ? 1 : 0;
+  const left = Math.max(0, told.left + (pace * (performance.now() - told.at)) / 1000);
   const whole = Math.ceil(left);
   const text = `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
   for (const face of document.querySelectorAll("[data-time]")) {

@@ -19,7 +19,7 @@ export function morph(old, fresh) {
   }
   if (old.matches("[data-autosave] input") && !old.form.unsaved) {
     old.checked = fresh.checked;
-    if (old.type === "number" && old !== document.activeElement) old.value = fresh.value;
+    if (old.type === "number" && old.value !== fresh.value) old.value = fresh.value;
   }
   morphChildren(old, fresh);
 }

@@ -1,5 +1,6 @@
 // What every script needs of the page: its words, its message line and taking in a fresh copy.
 import { morph } from "./morph.js";
+import { noteAnswer } from "./seen.js";
 
 const root = document.documentElement;
 
@@ -16,7 +17,7 @@ export const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 export const announce = (name, detail) => document.dispatchEvent(new CustomEvent(name, { detail }));
 
 /** Shows a response, unless a later one has overtaken it. Versions are "run.count". */
-export async function takeIn(response) {
+export async function takeIn(response, own = false) {
   const arrived = performance.now();
   const html = await response.text();
   const version = response.headers.get("X-Version") ?? "";
@@ -28,6 +29,7 @@ export async function takeIn(response) {
     const fresh = new DOMParser().parseFromString(html, "text/html");
     morph(document.getElementById("page"), fresh.getElementById("page"));
   }
+  noteAnswer(response.headers.get("X-Now"), own);
   announce("refreshed", { clock: response.headers.get("X-Clock"), arrived });
 }
 

@@ -6,8 +6,8 @@ const more = document.getElementById("add-player");
 const part = (seat, selector) => seat.querySelector(selector);
 
 function swap(seat, other) {
-  for (const [selector, property] of [["[name=player]", "value"], ["[name=starter]", "checked"]]) {
-    const [a, b] = [part(seat, selector), part(other, selector)];
+  for (const a of seat.querySelectorAll("[name]")) {
+    const [b, property] = [part(other, `[name=${a.name}]`), a.type === "radio" ? "checked" : "value"];
     [a[property], b[property]] = [b[property], a[property]];
   }
 }

@@ -1,5 +1,6 @@
 // Sends forms in the order tapped. Each gets a token, so it can be retried and still count once.
 import { fetchWithin, pause, say, takeIn, word } from "./page.js";
+import { stamp } from "./seen.js";
 
 const TRIES = 4;
 const TAP_MS = 4000;
@@ -18,7 +19,7 @@ async function deliver(url, body, ms) {
       if (!response.ok) return say(await response.text());
       if (new URL(response.url).pathname !== location.pathname) return location.assign(response.url);
       say("");
-      return await takeIn(response);
+      return await takeIn(response, true);
     } catch {
       await pause(attempt * 600);
     }
@@ -31,8 +32,10 @@ export function send(url, body, ms = TAP_MS) {
   return queue;
 }
 
+const fields = (form) => new URLSearchParams(new FormData(form));
+
 function submit(form, button) {
-  const body = new URLSearchParams(new FormData(form));
+  const body = stamp(fields(form));
   if (button?.name) body.append(button.name, button.value);
   return send(button?.getAttribute("formaction") ?? form.getAttribute("action"), body);
 }
@@ -50,14 +53,23 @@ document.addEventListener("submit", (event) => {
   submit(form, button).then(() => setTimeout(() => button?.removeAttribute("aria-disabled"), 500));
 });
 
+/** What the server holds, which differs from what was typed if it refused that. */
+function showSaved(form) {
+  for (const tick of form.querySelectorAll("[type=checkbox]")) tick.checked = tick.defaultChecked;
+}
+
 // Forms without a button save as they are filled in. `unsaved` keeps morph from putting old values back.
 document.addEventListener("input", ({ target }) => {
   const { form } = target;
   if (!form?.hasAttribute("data-autosave")) return;
   clearTimeout(form.unsaved);
   const save = async () => {
-    await submit(form);
-    if (form.unsaved === timer) form.unsaved = null;
+    await queue;
+    if (form.unsaved !== timer) return;
+    await send(form.getAttribute("action"), stamp(fields(form), true));
+    if (form.unsaved !== timer) return;
+    form.unsaved = null;
+    showSaved(form);
   };
   const timer = setTimeout(save, target.type === "number" ? TYPING_MS : 0);
   form.unsaved = timer;

@@ -2,12 +2,16 @@
 
 from typing import Any
 
-from flask import Blueprint, Flask, Response, abort, g, request
+from flask import Blueprint, Flask, g, redirect, request
+from werkzeug import Response
 
+from webapp.game.commands.matches import reopens
+from webapp.game.topics import GAME
 from webapp.web import drawing
+from webapp.web.commits import use
 from webapp.web.hosting import MOST_BYTES
 from webapp.web.services import services
-from webapp.web.views import checks, clock, corrections, history, invite, practice, scores, setup
+from webapp.web.views import checks, clock, corrections, history, invite, match, practice, scores, setup
 
 
 def _load_match() -> Response | None:
@@ -17,20 +21,32 @@ def _load_match() -> Response | None:
         services.hosting.changes.wait(g.match.id, seen, services.hosting.hold_seconds)
     # The version is read first: a page may then be newer than its version says, but never older.
     g.version = services.hosting.changes.version(g.match.id)
-    g.match = services.matches.get(g.match.id) or abort(404)
-    g.game = services.matches.current_game(g.match)
-    return Response(status=204) if seen == g.version else None
+    use(services.matches.log(g.match.id))
+    if seen == g.version:
+        return Response(status=204)
+    # Open pages go along as the rematch starts. Later only the clock leads there: the scores stay readable.
+    just_started = seen and g.log.stamp(GAME) == g.log.length
+    if g.match.rematch and (just_started or request.endpoint == "match.clock.show"):
+        address = match.rematch_address()
+        return redirect(address) if address else None
+    return None
 
 
 def _clock_state() -> str:
-    clock, now = g.game.play.clock, services.hosting.now()
-    phase = "paused" if g.game.result else clock.phase(now)
-    return f"{phase} {clock.left(now):.3f} {g.game.turn_token}"
+    """With the clock off, the seconds are those spent on the turn, and not those left."""
+    game, now = g.game, services.hosting.now()
+    phase = game.phase(now) if g.match.is_playing else "paused"
+    seconds = game.clock.spent(now) if game.allowance is None else game.time_left(now)
+    return f"{phase} {seconds:.3f} {clock.turn_token()}"
+
+
+def _host_time() -> str:
+    return f"{services.hosting.now():.3f}"
 
 
 def _tell_version_and_clock(response: Response) -> Response:
-    if "game" in g:
-        response.headers.update({"X-Version": g.version, "X-Clock": _clock_state()})
+    if "version" in g:
+        response.headers.update({"X-Version": g.version, "X-Clock": _clock_state(), "X-Now": _host_time()})
     return response
 
 
@@ -40,14 +56,19 @@ def _stay_in_match(endpoint: str, values: dict[str, Any]) -> None:
 
 
 def init_app(app: Flask) -> None:
-    match = Blueprint("match", __name__, url_prefix="/m/<int:match_id>")
-    match.before_request(_load_match)
-    match.after_request(_tell_version_and_clock)
-    match.url_defaults(_stay_in_match)
-    for feature in (clock, checks, corrections, scores, invite):
-        match.register_blueprint(feature.blueprint)
-    for blueprint in (match, setup.blueprint, history.blueprint, practice.blueprint):
+    in_match = Blueprint("match", __name__, url_prefix="/m/<int:match_id>")
+    in_match.before_request(_load_match)
+    in_match.after_request(_tell_version_and_clock)
+    in_match.url_defaults(_stay_in_match)
+    for feature in (clock, checks, corrections, scores, match, invite):
+        in_match.register_blueprint(feature.blueprint)
+    for blueprint in (in_match, setup.blueprint, history.blueprint, practice.blueprint):
         app.register_blueprint(blueprint)
     app.jinja_env.globals.update(
-        clock_state=_clock_state, drawing=drawing, invitation=invite.invitation, MOST_BYTES=MOST_BYTES
+        clock_state=_clock_state,
+        host_time=_host_time,
+        reopens=reopens,
+        drawing=drawing,
+        invitation=invite.invitation,
+        MOST_BYTES=MOST_BYTES,
     )

@@ -2,23 +2,27 @@
 
 from dataclasses import replace
 from typing import get_args
+from urllib.parse import quote
 
 from flask import Blueprint, abort, g, render_template, request, url_for
 from flask_babel import gettext as _
 from werkzeug import Response
 
-from scorer import Table
+from webapp.game.checks import TABLE_ASKS, Ask, Check, Question
+from webapp.game.commands import Seen, rulings
 from webapp.game.draft import Draft
-from webapp.game.match import TABLE_ASKS, Ask, Check, Question
-from webapp.game.play import Play
-from webapp.game.verdicts import Verdict, judge
+from webapp.game.refusals import Refused
+from webapp.game.verdicts import advise, judge
 from webapp.web import sentences
-from webapp.web.commits import commit, earlier_answer, number_field, tap
+from webapp.web.commits import attempt, commit, earlier_answer, number_field, optional_number, perform, tap
+from webapp.web.cookies import remember
 from webapp.web.refusals import Refusal
 from webapp.web.samples import samples
 from webapp.web.services import services
 
 blueprint = Blueprint("checks", __name__)
+
+_PLAYER_COOKIE = "meldcam_player"
 
 
 def own_check(check_id: int) -> Check:
@@ -29,53 +33,49 @@ def own_check(check_id: int) -> Check:
     return check
 
 
-def verdict_on(check: Check) -> Verdict:
-    table = _table_for_hint(check) if check.question.ask == "hint" else None
-    return judge(check.draft, check.question, g.match.rules, table or (), services.hosting.solve)
-
-
-def _table_for_hint(check: Check) -> Table | None:
-    play: Play = g.game.play
-    return play.table.melds if play.table_is_current and check.game_id == g.game.id else None
-
-
 def _recent(asks: tuple[Ask, ...]) -> list[Check]:
-    own = services.checks.of_device(g.game, g.device)
+    own = services.checks.of_device(g.match, g.device)
     return [check for check in own if check.question.ask in asks and check.draft.rows][:3]
 
 
 @blueprint.get("/ruling")
 def ruling() -> str:
-    usable = [s for s in samples().values() if s.suits(g.match.rules) and s.ask in TABLE_ASKS]
+    usable = [s for s in samples().values() if s.suits(g.game.rules) and s.ask in TABLE_ASKS]
     return render_template("ruling.html", recent=_recent(TABLE_ASKS), samples=usable)
 
 
 @blueprint.get("/hint")
 def hint() -> str:
-    return render_template("hint.html", recent=_recent(("hint",)))
+    return render_template("hint.html", recent=_recent(("hint",)), own_seat=_own_seat())
+
+
+def _own_seat() -> int:
+    """That of the player who last took a hint on this device, or else of the one on turn."""
+    own = (seat for seat, name in g.game.seated.items() if quote(name) == request.cookies.get(_PLAYER_COOKIE))
+    seat: int = next(own, g.game.position.seat)
+    return seat
+
+
+def _remembering_player(response: Response, question: Question) -> Response:
+    if question.ask == "hint" and "seat" in request.form:
+        remember(response, _PLAYER_COOKIE, quote(question.player))
+    return response
 
 
 def _ask(allowed: tuple[Ask, ...]) -> Ask:
-    ask = next((ask for ask in allowed if ask == request.form["ask"]), None) or abort(400)
-    if ask == "hint" and not g.match.hints:
-        raise Refusal(_("This match is played without hints."), 403)
-    return ask
+    return next((ask for ask in allowed if ask == request.form["ask"]), None) or abort(400)
 
 
 def _question() -> Question:
     """As the game stands when the photo arrives, which may not be so once it has been read."""
-    play, players, ask = g.game.play, len(g.match.players), _ask(get_args(Ask))
-    seat = number_field("seat", players) if ask == "score" else play.seat(players)
-    return Question(
-        ask=ask,
-        seat=seat,
-        turn=play.turn,
-        opening=seat not in play.opened,
-        before=play.table if play.begun else None,
-        vouched=play.clock.is_in_use(services.hosting.now()),
-        for_hint=number_field("for_hint") if "for_hint" in request.form else None,
-        sample="sample" in request.form,
-    )
+    ask, seat = _ask(get_args(Ask)), None
+    if ask == "hint":
+        rulings.require_hints(g.match)
+        seat = number_field("seat") if "seat" in request.form else _own_seat()
+    elif ask == "score":
+        seat = number_field("seat")
+    question = Question.asked(ask, g.game, services.hosting.now(), seat)
+    return replace(question, for_hint=optional_number("for_hint"), sample="sample" in request.form)
 
 
 def _sent_photo() -> tuple[bytes, str] | None:
@@ -90,7 +90,7 @@ def _sent_photo() -> tuple[bytes, str] | None:
 def create() -> Response:
     if answer := earlier_answer():
         return answer
-    game, question, rules, jpeg = g.game, _question(), g.match.rules, None
+    game, question, rules, jpeg = g.game, _question(), g.game.rules, None
     if photo := _sent_photo():
         reading, jpeg = services.hosting.photos.read(*photo, rules, g.match.id)
         if not reading.pieces:
@@ -98,38 +98,45 @@ def create() -> Response:
             raise Refusal(" ".join([_("No pieces were found in that photo."), *advice]), 422)
         draft = Draft.of_photo(reading, question.place, rules)
     else:
-        # Tapping in a whole table starts from the last one.
-        draft = Draft.of_table(
-            question.before.melds if question.before and question.ask in ("turn", "table") else ()
-        )
+        draft = question.blank_draft()
 
     def store() -> str:
-        if g.game.id != game.id:
-            raise _too_late()
-        return url_for(
-            "match.checks.show", check_id=services.checks.add(game, g.device, question, draft, jpeg)
-        )
+        if g.game.stamp != game.stamp:
+            raise Refused("moved_on")
+        check = services.checks.add(g.match, g.device, question, draft, jpeg)
+        if question.ask == "hint":
+            perform(rulings.TakeHint(question.seat), Seen())
+        return url_for("match.checks.show", check_id=check.id)
 
-    return commit(store)
+    return _remembering_player(commit(store), question)
 
 
 @blueprint.get("/checks/<int:check_id>")
 def show(check_id: int) -> str:
-    check = own_check(check_id)
-    verdict = verdict_on(check)
+    check, table = own_check(check_id), None
+    if check.question.ask == "hint":
+        table = check.table_for_hint(g.match)
+        verdict = advise(check, table or (), services.hosting.solve)
+    else:
+        verdict = judge(check)
+    is_fresh = check.is_of_this_turn(g.match)
+    can_keep = is_fresh and rulings.is_keepable(check)
     return render_template(
         "check.html",
         check=check,
         verdict=verdict,
-        is_fresh=_is_fresh(check),
-        can_accept=_can_accept(check, verdict),
-        table_for_hint=_table_for_hint(check),
+        is_fresh=is_fresh,
+        can_keep=can_keep,
+        rival=rulings.rival_table(g.match, check) if can_keep else None,
+        lacking=rulings.lacking_pieces(g.match, check) if can_keep else (),
+        table_for_hint=table,
     )
 
 
 @blueprint.get("/checks/<int:check_id>/photo.jpg")
 def photo(check_id: int) -> Response:
-    check = services.checks.get(g.match, check_id) if check_id == g.game.play.shown else own_check(check_id)
+    is_shown = check_id == g.game.position.shown
+    check = services.checks.get(g.match, check_id) if is_shown else own_check(check_id)
     jpeg = (check and services.checks.photo(check)) or abort(404)
     return Response(jpeg, mimetype="image/jpeg")
 
@@ -138,19 +145,20 @@ def photo(check_id: int) -> Response:
 @tap
 def rephrase(check_id: int) -> str:
     check, form = own_check(check_id), request.form
-    question = check.question
+    question, game = check.question, g.match.stamped(check.game) or abort(404)
     if "ask" in form and question.place == "table":
-        question = replace(question, ask=_ask(TABLE_ASKS))
+        question = replace(question, ask=_ask(TABLE_ASKS), alone=optional_number("alone"))
+    if "seat" in form and question.place == "rack":
+        question = question.about(game, number_field("seat"))
     if "opening" in form:
         question = replace(question, opening=form["opening"] == "yes")
     if "vouched" in form:
         question = replace(question, vouched=True)
-    if "late" in form and question.turns_unseen == 1:
-        seat = (question.seat - 1) % len(g.match.players)
-        question = replace(
-            question, late=True, vouched=True, seat=seat, opening=seat not in g.game.play.opened
-        )
-    services.checks.save_question(check, question)
+    if "late" in form:
+        question = question.about_previous_turn(game)
+    if question != check.question:
+        perform(rulings.ChangeCheck(check))
+        services.checks.save_question(check, question)
     return url_for(".show", check_id=check_id)
 
 
@@ -158,56 +166,22 @@ def rephrase(check_id: int) -> str:
 @tap
 def put_on_tablet(check_id: int) -> str:
     check = own_check(check_id)
-    if check.question.place != "table" or check.game_id != g.game.id:
-        abort(400)
-    shown = check_id if request.form["show"] == "yes" else None
-    services.matches.save_play(g.game, replace(g.game.play, shown=shown))
+    attempt(rulings.ShowRuling(check if request.form["show"] == "yes" else None))
     return url_for(".show", check_id=check_id)
-
-
-def _is_fresh(check: Check) -> bool:
-    """Whether it was made in the turn that is being played."""
-    same_turn = (check.game_id, check.question.turn) == (g.game.id, g.game.play.turn)
-    return same_turn and not g.game.result and not g.match.practice
-
-
-def _can_accept(check: Check, verdict: Verdict) -> bool:
-    """Later turns are judged against an accepted table, so even a doubt that is harmless now bars it."""
-    settled = not check.draft.doubtful_in("table")
-    is_whole_table = check.question.ask in ("turn", "table")
-    return is_whole_table and verdict.state in ("legal", "unjudged") and settled
-
-
-def _too_late() -> Refusal:
-    return Refusal(_("The game has moved on since that photo. Take a new one."), 409)
 
 
 @blueprint.post("/checks/<int:check_id>/accept")
 @tap
-def accept(check_id: int) -> str:
-    check, now = own_check(check_id), services.hosting.now()
-    question, verdict, play = check.question, verdict_on(check), g.game.play
-    if not _is_fresh(check):
-        raise _too_late()
-    if not _can_accept(check, verdict):
-        raise Refusal(_("Only a valid table with no doubtful pieces can be kept."), 409)
-    if question.ask == "turn" and verdict.state == "legal":
-        play = play.with_opened(question.seat, True)
-    if question.ask == "turn" and not question.late:
-        play = play.next_turn(g.match.rules.turn_seconds, now)
-    services.matches.save_undoably(g.game, play.with_table(check.draft.table()), now)
-    if question.for_hint:
-        return url_for(".show", check_id=question.for_hint)
+def keep(check_id: int) -> str:
+    check = own_check(check_id)
+    perform(rulings.KeepTable(check, anyway="anyway" in request.form))
+    if check.question.for_hint:
+        return url_for(".show", check_id=check.question.for_hint)
     return url_for("match.clock.show")
 
 
 @blueprint.post("/checks/<int:check_id>/opened")
 @tap
 def mark_opened(check_id: int) -> str:
-    check = own_check(check_id)
-    if not _is_fresh(check):
-        raise _too_late()
-    services.matches.save_undoably(
-        g.game, g.game.play.with_opened(check.question.seat, True), services.hosting.now()
-    )
+    attempt(rulings.CreditOpening(own_check(check_id), optional_number("seat")))
     return url_for("match.clock.show")

@@ -1,7 +1,6 @@
 """The clock, and the pages that go with it: the rules sheet and the table to restore."""
 
 import secrets
-from collections.abc import Callable
 from dataclasses import replace
 
 from flask import Blueprint, abort, g, redirect, render_template, request, url_for
@@ -9,15 +8,22 @@ from flask.typing import ResponseReturnValue
 from flask_babel import get_locale
 
 from scorer.rules import BORROWED
-from webapp.game.play import Play
+from webapp.game.commands import Command, Seen, turns
+from webapp.game.commands.matches import Redo, Undo
+from webapp.game.commands.rulings import ShowRuling
+from webapp.game.topics import GAME, STEPS, TURN
 from webapp.game.verdicts import judge
-from webapp.web.commits import number_field, tap
+from webapp.web.commits import attempt, number_field, seen_by_sender, tap
 from webapp.web.services import services
 from webapp.web.views.invite import address_used_by_other_device
 
 blueprint = Blueprint("clock", __name__)
 
-EXTRA_SECONDS = 30
+
+def turn_token() -> int:
+    """Differs whenever the turn changes hands, even backwards."""
+    stamp: int = g.log.stamp(GAME, TURN)
+    return stamp
 
 
 @blueprint.get("/")
@@ -32,19 +38,20 @@ def show() -> ResponseReturnValue:
 
 
 def _page() -> str:
-    shown = g.game.play.shown and services.checks.get(g.match, g.game.play.shown)
+    shown = g.game.position.shown and services.checks.get(g.match, g.game.position.shown)
     return render_template(
         "clock.html",
-        last_step=services.matches.last_step(g.game),
-        extra_seconds=EXTRA_SECONDS,
+        turn=turn_token(),
+        step=g.log.stamp(STEPS),
+        extra_seconds=turns.EXTRA_SECONDS,
         check=shown,
-        verdict=shown and judge(shown.draft, shown.question, g.match.rules),
+        verdict=shown and judge(shown),
     )
 
 
 @blueprint.get("/rules")
 def rules() -> str:
-    return render_template("rules.html", borrowed=BORROWED[g.match.rules.preset])
+    return render_template("rules.html", borrowed=BORROWED[g.game.rules.preset])
 
 
 @blueprint.get("/table")
@@ -55,32 +62,44 @@ def table() -> str:
 @blueprint.post("/clock")
 @tap
 def act() -> str:
-    """A tap on a turn that is already over does nothing: whoever made it now sees the new one."""
-    game, now, action = g.game, services.hosting.now(), request.form["do"]
-    if game.result or request.form["turn"] != game.turn_token:
-        return url_for(".show")
-    play: Play = game.play
-    seconds, players = g.match.rules.turn_seconds, len(g.match.players)
-    undoable: dict[str, Callable[[], Play]] = {
-        "end": lambda: play.next_turn(seconds, now),
-        "drew": lambda: play.next_turn_after_draw(seconds, now),
-        "extend": lambda: play.with_time(EXTRA_SECONDS, now),
-        "opened": lambda: play.with_opened(number_field("seat", players), True),
-        "unopened": lambda: play.with_opened(number_field("seat", players), False),
-    }
-    plain: dict[str, Callable[[], Play]] = {
-        "start": lambda: play.started(now),
-        "pause": lambda: play.paused(now),
-        "choose": lambda: play.with_starter(number_field("seat", players)),
-        "lots": lambda: play.with_starter(secrets.randbelow(players)),
-        "dismiss": lambda: replace(play, shown=None),
-    }
-    if action in undoable:
-        services.matches.save_undoably(game, undoable[action](), now)
-    elif action in plain:
-        services.matches.save_play(game, plain[action]())
-    elif action != "undo":
-        abort(400)
-    elif number_field("step") == services.matches.last_step(game):
-        services.matches.undo(game, now)
+    """A tap on a state that is gone does nothing: whoever made it now sees the new one."""
+    command = _command(request.form["do"])
+    attempt(command, _seen(command))
     return url_for(".show")
+
+
+def _command(action: str) -> Command:
+    match action:
+        case "start":
+            return turns.StartClock()
+        case "pause":
+            return turns.Pause()
+        case "challenge":
+            return turns.Challenge()
+        case "end" | "drew":
+            return turns.EndTurn(drew=action == "drew")
+        case "extend":
+            return turns.AddTime()
+        case "opened" | "unopened":
+            return turns.MarkOpened(number_field("seat"), action == "opened")
+        case "choose":
+            return turns.ChooseStarter(number_field("seat"))
+        case "lots":
+            return turns.ChooseStarter(secrets.choice(list(g.game.seated)))
+        case "dismiss":
+            return ShowRuling(None)
+        case "undo":
+            return Undo()
+        case "redo":
+            return Redo()
+    abort(400)
+
+
+def _seen(command: Command) -> Seen:
+    """A program may name only the turn that it means, or the step to undo."""
+    seen = seen_by_sender()
+    if seen.length is not None:
+        return seen
+    field, topics = ("step", (STEPS,)) if isinstance(command, Undo) else ("turn", (GAME, TURN))
+    named = request.form[field]
+    return replace(seen, length=int(named[:18]) if named.isdecimal() else -1, only=topics)

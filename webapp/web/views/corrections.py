@@ -1,13 +1,17 @@
 """A player's corrections to a check."""
 
-from dataclasses import replace
+from contextlib import suppress
 
-from flask import Blueprint, abort, g, request, url_for
+from flask import Blueprint, abort, request, url_for
 
 from scorer import Piece, parse_piece
-from webapp.game.draft import Draft, elsewhere
-from webapp.game.match import Check
-from webapp.web.commits import number_field, tap
+from webapp.game import corrections
+from webapp.game.checks import Check
+from webapp.game.commands.rulings import ChangeCheck
+from webapp.game.corrections import Edit
+from webapp.game.draft import elsewhere
+from webapp.game.refusals import Stale
+from webapp.web.commits import number_field, perform, tap
 from webapp.web.services import services
 from webapp.web.views.checks import own_check
 
@@ -18,43 +22,50 @@ blueprint = Blueprint("corrections", __name__)
 @tap
 def edit(check_id: int) -> str:
     check = own_check(check_id)
-    services.checks.save_draft(check, _edited(check))
+    wanted = _edit_of(check)
+    with suppress(Stale):
+        perform(ChangeCheck(check, wanted))
+        services.checks.save_corrections(check, check.corrections.after(wanted))
     return url_for("match.checks.show", check_id=check_id)
 
 
-def _piece() -> Piece:
-    return parse_piece(request.form["piece"], g.match.rules)
+def _edit_of(check: Check) -> Edit:
+    def piece() -> Piece:
+        return parse_piece(request.form["piece"], check.rules)
 
-
-def _edited(check: Check) -> Draft:
-    draft, place = check.draft, check.question.place
+    place = check.question.place
     # A button that names an edit overrides the one that its form has chosen.
     match (request.form.getlist("edit") or [""])[-1]:
         case "change":
-            return draft.changed(number_field("number"), _piece())
+            return corrections.Change(number_field("number"), piece())
         case "remove":
-            return draft.removed(number_field("number"))
+            return corrections.Remove(number_field("number"))
         case "prepend":
-            return draft.inserted(number_field("number"), _piece(), after=False)
+            return corrections.Insert(number_field("number"), piece(), after=False)
         case "append":
-            return draft.inserted(number_field("number"), _piece(), after=True)
+            return corrections.Insert(number_field("number"), piece(), after=True)
         case "place":
-            width, height = draft.size or abort(400)
-            return draft.placed(_piece(), (number_field("x", width + 1), number_field("y", height + 1)))
+            width, height = check.draft.size or abort(400)
+            at = number_field("x", width + 1), number_field("y", height + 1)
+            return corrections.PlaceOnPhoto(piece(), at)
         case "type":
-            return draft.typed(_piece(), place)
+            return corrections.TapIn(piece(), place)
         case "new_row":
-            return replace(draft, row_closed=True)
+            return corrections.NewRow()
         case "split":
-            return draft.split(number_field("number"))
+            return corrections.Split(number_field("number"))
         case "join":
-            return draft.joined(number_field("number"), number_field("other"))
+            return corrections.Join(number_field("number"), number_field("other"))
         case "count":
-            return draft.moved(number_field("number"), place)
+            return corrections.MoveRow(number_field("number"), place)
+        case "count_left_out":
+            return corrections.CountLeftOut()
         case "leave_out":
-            return draft.moved(number_field("number"), elsewhere(place))
+            return corrections.MoveRow(number_field("number"), elsewhere(place))
         case "vouch":
-            return draft.vouched_for()
+            return corrections.Vouch()
         case "undo":
-            return check.earlier_draft or draft
+            return corrections.UndoEdit()
+        case "redo":
+            return corrections.RedoEdit()
     abort(400)

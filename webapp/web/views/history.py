@@ -2,20 +2,23 @@
 
 import io
 import json
+import math
 
 from flask import Blueprint, Response, render_template, request, send_file, url_for
 
-from webapp.game.match import Check, Match
-from webapp.web import dataset, history
+from webapp.game.checks import Check
+from webapp.game.scorecard import Scorecard, records, with_one_spelling
+from webapp.web import dataset, exports
 from webapp.web.commits import tap
-from webapp.web.history import Story
 from webapp.web.services import services
 
 blueprint = Blueprint("history", __name__, url_prefix="/history")
 
+MATCHES_PER_PAGE = 20
 
-def _stories() -> list[Story]:
-    return [Story(match, services.matches.games(match)) for match in services.matches.played()]
+
+def _oldest_first() -> list[Scorecard]:
+    return with_one_spelling(services.matches.played())[::-1]
 
 
 def _download(content: bytes, name: str) -> Response:
@@ -24,46 +27,44 @@ def _download(content: bytes, name: str) -> Response:
     return response
 
 
-def _exportable() -> list[tuple[Match, Check]]:
-    """A rack stays secret, from the host too, until its game has been scored."""
-    found = []
-    for match_id, check in services.checks.kept():
-        if (match := services.matches.get(match_id)) and dataset.is_fully_labelled(check.draft):
-            game = services.matches.current_game(match)
-            if check.question.place == "table" or match.practice or game.id != check.game_id or game.result:
-                found.append((match, check))
-    return found
+def _exportable(kept: list[Check]) -> list[Check]:
+    labelled = (check for check in kept if dataset.is_fully_labelled(check.draft))
+    return [c for c in labelled if (log := services.matches.log(c.match_id)) and not c.is_secret(log.match)]
 
 
 @blueprint.get("/")
 def show() -> str:
-    stories = _stories()
+    cards, kept = services.matches.played(), services.checks.kept()
+    pages = max(1, math.ceil(len(cards) / MATCHES_PER_PAGE))
+    page = min(max(request.args.get("page", 1, type=int), 1), pages)
     return render_template(
         "history.html",
-        stories=stories,
-        records=history.records(stories),
+        cards=cards[(page - 1) * MATCHES_PER_PAGE : page * MATCHES_PER_PAGE],
+        page=page,
+        pages=pages,
+        records=records(cards),
         keep_photos=services.checks.keep_photos,
-        kept=len(services.checks.kept()),
-        exportable=len(_exportable()),
+        kept=len(kept),
+        exportable=len(_exportable(kept)),
     )
 
 
 @blueprint.get("/scores.csv")
 def scores_csv() -> Response:
-    return _download(history.to_csv(_stories()[::-1]), "meldcam-scores.csv")
+    return _download(exports.to_csv(_oldest_first()), "meldcam-scores.csv")
 
 
 @blueprint.get("/scores.json")
 def scores_json() -> Response:
-    text = json.dumps(history.to_json(_stories()[::-1]), ensure_ascii=False, indent=2)
+    text = json.dumps(exports.to_json(_oldest_first()), ensure_ascii=False, indent=2)
     return _download(text.encode(), "meldcam-scores.json")
 
 
 @blueprint.get("/photos.zip")
 def photos_zip() -> Response:
     photos = (
-        (match.rules, check.id, check.draft, jpeg)
-        for match, check in _exportable()
+        (check.rules, number, check.draft, jpeg)
+        for number, check in enumerate(_exportable(services.checks.kept()), 1)
         if (jpeg := services.checks.photo(check))
     )
     return _download(dataset.to_zip(photos), "meldcam-photos.zip")
@@ -86,6 +87,5 @@ def delete_photos() -> str:
 @blueprint.post("/<int:number>/delete")
 @tap
 def delete_match(number: int) -> str:
-    if match := services.matches.get(number):
-        services.matches.delete(match)
+    services.matches.delete(number)
     return url_for(".show")

@@ -1,9 +1,10 @@
 """Trying a ruling with no game under way."""
 
-from flask import Blueprint, abort, g, render_template, request, send_file
+from flask import Blueprint, abort, render_template, request, send_file
 from werkzeug import Response
 
 from scorer import PRESETS
+from webapp.web.commits import use
 from webapp.web.samples import samples
 from webapp.web.services import services
 from webapp.web.views import checks
@@ -19,10 +20,9 @@ def show() -> str:
 @blueprint.post("/try")
 def start() -> Response:
     """The check is made in the preset's practice match, whose one game is never played."""
-    rules, matches = PRESETS.get(request.form["preset"]) or abort(400), services.matches
+    rules = PRESETS.get(request.form["preset"]) or abort(400)
     with services.database.transaction():
-        g.match = matches.practice(rules) or matches.add(("1", "2"), rules, 0, hints=True, practice=True)
-        g.game = matches.current_game(g.match)
+        use(services.matches.practice(rules, services.hosting.now()))
     return checks.create()
 
 

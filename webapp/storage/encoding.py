@@ -1,0 +1,51 @@
+"""The game's values as the columns that hold them, and back."""
+
+from datetime import datetime
+from functools import reduce
+from operator import or_
+from typing import Any, NamedTuple
+
+from msgspec.json import Decoder, encode
+
+from webapp.game.corrections import Edit
+from webapp.game.events import Event
+from webapp.game.log import Record
+from webapp.game.match import Match, Moment
+from webapp.game.scorecard import Scorecard
+
+
+def to_json(value: object) -> str:
+    return encode(value).decode()
+
+
+def _any_kind_of(base: type) -> Any:
+    return reduce(or_, base.__subclasses__())
+
+
+_EVENT: Decoder[Event] = Decoder(_any_kind_of(Event))
+EDIT_LIST: Decoder[list[Edit]] = Decoder(list[_any_kind_of(Edit)])  # type: ignore[misc]
+
+
+class EventRow(NamedTuple):
+    number: int
+    now: float
+    date: str
+    event: str
+
+    @classmethod
+    def of(cls, at: Moment, event: Event) -> "EventRow":
+        return cls(at.number, at.now, at.date.isoformat(), to_json(event))
+
+    def record(self) -> Record:
+        return Moment(self.number, self.now, datetime.fromisoformat(self.date)), _EVENT.decode(self.event)
+
+
+def summary(match: Match) -> dict[str, object]:
+    """The columns of `matches` that change only with its games, terms or results."""
+    card = Scorecard.of(match)
+    return {
+        "practice": match.practice,
+        "finished": match.finished,
+        "started": card.started.timestamp(),
+        "scorecard": to_json(card),
+    }

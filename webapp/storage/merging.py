@@ -1,0 +1,127 @@
+"""Takes another meldcam database into this one, and loses nothing of either.
+
+A match is known by its key. If one file has it further on, that one holds. If it went on differently in
+each, both are kept, as two matches.
+"""
+
+import hashlib
+import sqlite3
+from collections.abc import Sequence
+from itertools import takewhile
+
+from webapp.game.commands.turns import StopForDowntime
+from webapp.game.log import Log
+from webapp.game.match import Match
+from webapp.storage.checks import Checks
+from webapp.storage.database import Database
+from webapp.storage.encoding import EDIT_LIST, EventRow
+from webapp.storage.format_1 import IMPORTED
+from webapp.storage.formats import upgrade
+from webapp.storage.matches import Matches
+
+Rows = Sequence[EventRow]
+
+
+def merge(database: Database, other: sqlite3.Connection) -> list[int]:
+    """Returns the ids of the matches that gained something. `other`, of any format, is upgraded in place.
+
+    It is one transaction, and doing it again changes nothing. This database's settings stay.
+    """
+    other.row_factory = sqlite3.Row
+    upgrade(other, other.execute("PRAGMA user_version").fetchone()[0])
+    with database.transaction():
+        merger = _Merger(database, other)
+        gained = [merger.take(match) for match in other.execute("SELECT * FROM matches ORDER BY id")]
+    return [match_id for match_id in gained if match_id]
+
+
+class _Merger:
+    def __init__(self, database: Database, other: sqlite3.Connection) -> None:
+        self._db, self._other = database, other
+        self._matches, self._checks = Matches(database), Checks(database)
+        self._alive = dict(other.execute("SELECT name, value FROM settings").fetchall()).get("alive", 0)
+
+    def take(self, stored: sqlite3.Row) -> int | None:
+        sql = "SELECT number, now, date, event FROM events WHERE match_id = ? ORDER BY number"
+        theirs = [EventRow(*row) for row in self._other.execute(sql, [stored["id"]])]
+        key = stored["key"]
+        while match_id := self._matches.with_key(key):
+            ours = self._matches.rows(match_id)
+            if _holds_all_of(ours, theirs):
+                gained = self._take_checks(stored, match_id, _common(ours, theirs))
+                return match_id if gained else None
+            if _holds_all_of(theirs, ours):
+                break
+            # The copy's key follows from where it parted, so that the same copy is found again.
+            key = hashlib.sha256(f"{key} {theirs[_common(ours, theirs)]}".encode()).hexdigest()[:32]
+        match_id = match_id or self._matches.blank(key).match.id
+        self._replace_log(match_id, key, theirs)
+        self._take_checks(stored, match_id, len(theirs))
+        return match_id
+
+    def _replace_log(self, match_id: int, key: str, theirs: Rows) -> None:
+        self._unhook_checks(match_id, _common(self._matches.rows(match_id), theirs))
+        self._db.run("DELETE FROM events WHERE match_id = ?", match_id)
+        log = self._matches.append(Log(Match(match_id, key)), theirs)
+        self._matches.perform(log, StopForDowntime(), self._alive)
+
+    def _unhook_checks(self, match_id: int, common: int) -> None:
+        self._db.run("UPDATE checks SET game = 0 WHERE match_id = ? AND game > ?", match_id, common)
+
+    def _take_checks(self, stored: sqlite3.Row, match_id: int, common: int) -> bool:
+        """`common` events are the same in both logs, so a later stamp names no game here."""
+        sql = "UPDATE matches SET checks_made = max(checks_made, ?) WHERE id = ?"
+        self._db.run(sql, stored["checks_made"], match_id)
+        sql = "SELECT * FROM checks LEFT JOIN photos ON check_id = id WHERE match_id = ? ORDER BY id"
+        return (
+            sum(self._take_check(row, match_id, common) for row in self._other.execute(sql, [stored["id"]]))
+            > 0
+        )
+
+    def _take_check(self, row: sqlite3.Row, match_id: int, common: int) -> bool:
+        same = "SELECT id, edits FROM checks WHERE match_id = ? AND made = ? AND device = ? AND draft = ?"
+        edits = EDIT_LIST.decode(row["edits"])
+        for twin in self._db.run(same, match_id, row["made"], row["device"], row["draft"]):
+            known = EDIT_LIST.decode(twin["edits"])
+            if known[: len(edits)] == edits:
+                return False
+            if edits[: len(known)] == known:
+                sql = "UPDATE checks SET edits = ?, kept = max(kept, ?) WHERE id = ?"
+                self._db.run(sql, row["edits"], row["kept"], twin["id"])
+                return True
+        taken = self._db.value(
+            "SELECT 1 FROM checks WHERE match_id = ? AND number = ?", match_id, row["number"]
+        )
+        check_id = self._db.insert(
+            "checks",
+            match_id=match_id,
+            number=self._checks.next_number(match_id) if taken else row["number"],
+            game=row["game"] if row["game"] <= common else 0,
+            **{name: row[name] for name in ("made", "device", "kept", "rules", "question", "draft", "edits")},
+        )
+        if row["jpeg"]:
+            self._db.insert("photos", check_id=check_id, jpeg=row["jpeg"])
+        return True
+
+
+def _common(ours: Rows, theirs: Rows) -> int:
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(ours, theirs, strict=False)))
+
+
+def _holds_all_of(log: Rows, other: Rows) -> bool:
+    """Whether `other` adds no step to `log`: at most a pause, or the like."""
+    common = _common(log, other)
+    steps, own_steps = ([row for row in rows[common:] if row.record()[1].is_step] for rows in (other, log))
+    if not steps:
+        return bool(own_steps) or len(log) >= len(other)
+    if any(row.now != IMPORTED for row in steps):
+        return False
+    # Format 1 forgot its steps, so of two states of one match, the later is known only by being further on.
+    later, earlier = (Log(Match(0, "")).extended(row.record() for row in rows).match for rows in (log, other))
+    has_results = later.results[: len(earlier.results)] == earlier.results
+    return has_results and _progress(later) >= _progress(earlier)
+
+
+def _progress(match: Match) -> tuple[int, ...]:
+    entered = sum(entry.total is not None for entry in match.game.sheet.entries)
+    return len(match.results), match.finished, len(match.games), match.game.position.turn, entered

@@ -1,0 +1,42 @@
+// What a tap's sender had seen: the length of the match's log. The server voids a tap if what it
+// rests on has changed since. Nobody reacts at once, so a change counts as seen only once it has
+// been on the screen for a moment, or when it is the answer to their own tap.
+
+const REACTION_MS = 450;
+const FINGER_PX = 40;
+
+const shown = () => document.getElementById("page").dataset.seen;
+
+let seen = shown();
+let hostTime = { now: Number(document.documentElement.dataset.now), date: Date.now() };
+let lastTap = { at: -Infinity };
+let tap = lastTap;
+
+/** After each answer from the server. `own` is whether it answers this device's tap. */
+export function noteAnswer(now, own) {
+  const length = shown();
+  const settle = () => (seen = length && String(Math.max(seen, length)));
+  if (now) hostTime = { now: Number(now), date: Date.now() };
+  if (own) settle();
+  else setTimeout(settle, REACTION_MS);
+}
+
+// The second half of a double tap was aimed at what the first half saw.
+document.addEventListener(
+  "click",
+  ({ clientX: x, clientY: y, timeStamp: at }) => {
+    const isRepeat = at - lastTap.at < REACTION_MS && Math.hypot(x - lastTap.x, y - lastTap.y) < FINGER_PX;
+    tap = { x, y, at, seen: isRepeat ? lastTap.seen : seen };
+    if (!isRepeat) lastTap = tap;
+  },
+  true,
+);
+
+/** A form that names its own `seen` keeps it. Typing goes by the page as it is, since it shows the outcome. */
+export function stamp(body, typed = false) {
+  if (!seen) return body;
+  if (!body.has("seen")) body.set("seen", typed ? shown() : tap.seen || seen);
+  // The date, unlike performance.now, runs on while a device sleeps.
+  body.set("tapped", hostTime.now + (Date.now() - hostTime.date) / 1000);
+  return body;
+}
