@@ -6,9 +6,9 @@ from pathlib import Path
 
 from PIL import Image
 
-import sample_images
 from scorer import PRESETS, check_table, parse_table
 from vision.boxes import BOXES
+from vision.shipped import SAMPLE_IMAGES
 from vision.training.artwork.outside import Art
 from vision.training.scenes.compose import photograph
 
@@ -60,4 +60,4 @@ def write_sample(sample: Sample, folder: Path) -> None:
 
 if __name__ == "__main__":
     for each in SAMPLES:
-        write_sample(each, Path(sample_images.__file__).parent)
+        write_sample(each, SAMPLE_IMAGES)

@@ -201,7 +201,7 @@ def new_dealer(
     if box is FRENCH:
         design = french_design(rng, art)
     elif box is SPANISH:
-        design = spanish_design(rng, art)
+        design = spanish_design(rng, art, unusual)
     else:
         design = TileDesign(rng, art, suits, tile_width, unusual)
     return Dealer(rng, design, Piece(suits[0], 10), box is not TILES, mess, shown)

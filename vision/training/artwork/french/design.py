@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scorer.pieces import Piece
 from vision.training.artwork.faces import Design, Face
 from vision.training.artwork.french.index import (
-    Mark,
+    Glyph,
     column_width,
     in_corners,
     joker_index,
@@ -126,7 +126,7 @@ class _Pack:
         decoys = tuple((x * scale, y) for x, y in big_pips(sheet, piece))
         return Face(card, in_corners(index, card.shape[1], sheet.corners == 4), decoys)
 
-    def _pips(self, card: NDArray[np.uint8], piece: Piece) -> list[Mark]:
+    def _pips(self, card: NDArray[np.uint8], piece: Piece) -> list[Glyph]:
         style, centre = self._style, self._style.width / 2
         if style.framed_pips:
             self._frame(card)
@@ -144,7 +144,7 @@ class _Pack:
             marks.append(mark.turned(style.width) if y > 0 else mark)
         return marks
 
-    def _ace(self, card: NDArray[np.uint8], suit: str) -> list[Mark]:
+    def _ace(self, card: NDArray[np.uint8], suit: str) -> list[Glyph]:
         style, centre = self._style, self._style.width / 2
         if suit != "s":
             return [pip_mark(style, suit, centre, _MIDDLE, style.big_pip * 1.15)]
@@ -155,9 +155,9 @@ class _Pack:
         ornament = emblem(("ringed star", "star in disc", "star")[self._rng.integers(3)])
         stamp(card, ornament, (spade.x, spade.y), (spade.width * 0.36, spade.width * 0.36), style.stock)
         words = text_mask(_SMALL_PRINT[self._rng.integers(len(_SMALL_PRINT))], None, 2)
-        return [Mark(words, centre, spade.y + spade.height / 2 + 14, room * 0.7, 8, decoy=True)]
+        return [Glyph(words, centre, spade.y + spade.height / 2 + 14, room * 0.7, 8, decoy=True)]
 
-    def _court(self, card: NDArray[np.uint8], piece: Piece) -> list[Mark]:
+    def _court(self, card: NDArray[np.uint8], piece: Piece) -> list[Glyph]:
         style = self._style
         figure = style.sheet.court(piece) if style.sheet else drawn_court(piece.rank, piece.suit in "dh")
         self._lay(card, figure, self._left, self._top)
@@ -166,10 +166,10 @@ class _Pack:
         pip = pip_mark(style, piece.suit, self._left + 4 + size / 2, self._top + 6 + size / 2, size)
         return [pip, pip.turned(style.width)]
 
-    def _jester(self, card: NDArray[np.uint8], red: bool) -> list[Mark]:
+    def _jester(self, card: NDArray[np.uint8], red: bool) -> list[Glyph]:
         style = self._style
         if style.sheet and self._rng.random() < 0.85:
             self._lay(card, style.sheet.jester(red), self._left + 2, int(self._rng.integers(48, 70)))
             return []
         side = style.width - 2 * self._left - 12
-        return [Mark(emblem("jester"), style.width / 2, _MIDDLE, side, side * 1.1, decoy=True)]
+        return [Glyph(emblem("jester"), style.width / 2, _MIDDLE, side, side * 1.1, decoy=True)]

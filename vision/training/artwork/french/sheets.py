@@ -35,7 +35,7 @@ TRAINING_DECKS = {
 }
 HELD_OUT_DECKS = {"anglo_poker": 2, "atlasnye": 2, "tigullio": 2}
 
-Box = tuple[int, int, int, int]
+Rectangle = tuple[int, int, int, int]
 """Left, top, width, height."""
 
 
@@ -105,7 +105,7 @@ def _whiten(card: NDArray[np.uint8], paper: NDArray[np.uint8]) -> None:
     card[cv2.dilate(inside, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (23, 23))) == 0] = 255
 
 
-def _blots(card: NDArray[np.uint8]) -> list[Box]:
+def _blots(card: NDArray[np.uint8]) -> list[Rectangle]:
     stats = cv2.connectedComponentsWithStats((card[..., 1] < 150).astype(np.uint8))[2]
     return [
         (x, y, width, height) for x, y, width, height, area in stats[1:].tolist() if area > 40 and width > 6

@@ -1,5 +1,6 @@
 """Spanish packs. Every design is a new maker's: its own frame, numerals, symbols and courts."""
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -9,6 +10,7 @@ from vision.training.artwork.outside import Art
 from vision.training.artwork.paint import pick
 from vision.training.artwork.spanish.decks import decks, recoloured
 from vision.training.artwork.spanish.figures import figure
+from vision.training.artwork.spanish.flourishes import branches, engraved, reshaped, strap, wear
 from vision.training.artwork.spanish.frame import WIDTH, Frame
 from vision.training.artwork.spanish.layouts import Pip, layout
 from vision.training.artwork.spanish.pen import Palette, Sprite, lay
@@ -18,8 +20,8 @@ _WHOLE = Pip(0.5, 0.5, 1, 1)
 _Placed = list[tuple[Sprite, Pip]]
 
 
-def spanish_design(rng: Generator, art: Art) -> Design:
-    return _SpanishDesign(int(rng.integers(2**62)), art)
+def spanish_design(rng: Generator, art: Art, unusual: bool = False) -> Design:
+    return (_UnusualDesign if unusual else _SpanishDesign)(int(rng.integers(2**62)), art)
 
 
 class _SpanishDesign:
@@ -139,3 +141,52 @@ class _SpanishDesign:
             lean, length = rng.uniform(-10, 10), rng.uniform(0.38, 0.5)
             room = Pip(x + lean / 250, length / 2 - rng.uniform(0, 0.04), 0.25, length, lean)
         return [body, self._fitted(pick(rng, self._suit_symbols(suit)), room)]
+
+
+class _UnusualDesign(_SpanishDesign):
+    """Farther from the common patterns: stouter and engraved symbols, showy aces, and worn paper."""
+
+    def __init__(self, seed: int, art: Art) -> None:
+        super().__init__(seed, art)
+        rng = self._rng(1)
+        self._inks.drift(rng)
+        self._frame.drift(rng)
+        self._girth *= rng.uniform(0.95, 1.4)
+        self._pip_scale *= rng.uniform(1, 1.12)
+        self._headroom = self._frame.numeral_height * rng.uniform(0, 0.9)
+        self._engraving = rng.uniform(0.3, 0.9) * (rng.random() < 0.5)
+        self._wear = wear(rng, (WIDTH, self._frame.height)) if rng.random() < 0.4 else None
+        self._redrawn: dict[str, list[Sprite]] = {}
+        self._faces: dict[Piece, Face] = {}
+
+    def face(self, piece: Piece) -> Face:
+        if piece not in self._faces:
+            self._faces[piece] = face = super().face(piece)
+            if self._wear is not None:
+                face.rgba[:] = cv2.multiply(face.rgba, self._wear, scale=1 / 255)
+        return self._faces[piece]
+
+    def _suit_symbols(self, suit: str) -> list[Sprite]:
+        if suit not in self._redrawn:
+            rng = self._rng(ord(suit), 0, 0)
+            self._redrawn[suit] = [
+                engraved(rng, symbol if suit == "o" else reshaped(rng, symbol), self._inks, self._engraving)
+                for symbol in super()._suit_symbols(suit)
+            ]
+        return self._redrawn[suit]
+
+    def _number(self, piece: Piece, rng: Generator) -> _Placed:
+        if piece.rank != 1 or piece.suit not in "eb" or rng.random() < 0.4:
+            return super()._number(piece, rng)
+        turn = rng.uniform(-22, 22) + 180 * (rng.random() < (0.4 if piece.suit == "e" else 0.1))
+        behind = (strap if piece.suit == "e" else branches)(rng, self._inks)
+        symbol = engraved(rng, self._suit_symbols(piece.suit)[0], self._inks, rng.uniform(0, 0.9))
+        return [
+            (behind, Pip(0.5, 0.5, rng.uniform(0.7, 0.95), rng.uniform(0.7, 0.95), turn * rng.integers(2))),
+            (symbol, Pip(0.5, 0.5, rng.uniform(0.3, 0.5), rng.uniform(0.9, 1.02), turn)),
+        ]
+
+    def _court(self, piece: Piece, rng: Generator) -> _Placed:
+        (body, room), *held = super()._court(piece, rng)
+        room = room._replace(width=room.width * rng.uniform(0.95, 1.12))
+        return [(engraved(rng, body, self._inks, self._engraving * 0.7), room), *held]

@@ -47,6 +47,21 @@ class Frame:
         self._inset = rng.uniform(3, 8, 2)
         self._six_mark = pick(rng, ("", "", "", "", "dot", "line"))
         self._small_print = pick(rng, _SMALL_PRINT) if varied and rng.random() < 0.2 else ""
+        self._open_corner = False
+
+    def drift(self, rng: Generator) -> None:
+        """Smaller numerals, wider breaks and margins, and a frame that stops short of its numeral."""
+        if rng.random() < 0.3:
+            self.numeral_height = WIDTH * rng.uniform(0.048, 0.065)
+        if rng.random() < 0.3:
+            self._gap = rng.uniform(0.1, 0.18)
+            self._lone_gap = self._gap * rng.uniform(1, 2)
+        if rng.random() < 0.2:
+            self.left = round(WIDTH * rng.uniform(0.07, 0.1))
+            self.top = self.left + int(rng.integers(0, 8))
+        self._inset = rng.uniform(1.5, 8, 2)
+        self._open_corner = rng.random() < 0.12
+        self._stepped |= self._open_corner
 
     def blank(self) -> Sprite:
         row = np.tile(np.array([*self._paper, 255], np.uint8), (1, WIDTH, 1))
@@ -75,8 +90,9 @@ class Frame:
                 half[self.top : self.top + weight, start:end] = self._line
             x, y = self.left + step_x, self.top + step_y
             half[y : self.height - self.top, self.left : self.left + weight] = self._line
-            half[y : y + weight, self.left : x + weight] = self._line
-            half[self.top : y, x : x + weight] = self._line
+            if not self._open_corner:
+                half[y : y + weight, self.left : x + weight] = self._line
+                half[self.top : y, x : x + weight] = self._line
 
     def numerals(self, card: Sprite, rank: int) -> tuple[Imprint, ...]:
         mask = text_mask(str(rank), self._font, self._bold)

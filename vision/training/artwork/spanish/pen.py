@@ -37,6 +37,14 @@ class Palette:
     def __init__(self, rng: np.random.Generator) -> None:
         self._inks = {name: pick(rng, shades) for name, shades in _SHADES.items()}
 
+    def drift(self, rng: np.random.Generator) -> None:
+        """Every ink a little off, and steel at times turquoise."""
+        if rng.random() < 0.3:
+            self._inks["s"] = self._inks["b"] = mix((30, 150, 160), self._inks["b"], rng.uniform(0, 0.6))
+        for name in "rygbsnop":
+            red, green, blue = np.clip(rng.normal(self._inks[name], 13), 0, 255).astype(int).tolist()
+            self._inks[name] = red, green, blue
+
     def __getitem__(self, name: str) -> Ink:
         return self._inks[name]
 
