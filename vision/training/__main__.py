@@ -39,7 +39,7 @@ def main(
             work, Art(art, work / "cache"), [Dataset(path) for path in data], hold_out, effort, seed, start
         )
         recipe.run(work / "models", only or NETWORKS)
-    except (DatasetError, PhotoError) as error:
+    except (DatasetError, PhotoError, FileNotFoundError) as error:
         raise click.UsageError(str(error)) from error
     click.echo(f"Done. To use these networks, set MELDCAM_MODELS={work / 'models'}")
 

@@ -1,9 +1,15 @@
-"""The whole way from artwork to ONNX files. Each step keeps its result, for a second run to go on from."""
+"""The whole way from artwork to ONNX files.
 
+Each step keeps its result under a fingerprint of all that it was made from. So a second run goes on where
+the first stopped, and does again whatever a change has made stale.
+"""
+
+import hashlib
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
+from functools import cached_property
 from pathlib import Path
 
 import torch
@@ -57,6 +63,13 @@ _REAL_SHARE = 0.15
 """Real photos are few and alike: more of them and the networks forget other makers' designs."""
 
 
+def _fingerprint(*settings: object, files: Iterable[Path] = ()) -> str:
+    digest = hashlib.sha256(repr(settings).encode())
+    for path in files:
+        digest.update(hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()[:12]
+
+
 @dataclass(frozen=True)
 class Recipe:
     work: Path
@@ -70,49 +83,68 @@ class Recipe:
     start: Path | None = None
     """Trained networks that stand in for the first round."""
 
+    @cached_property
+    def _scenes(self) -> Path:
+        return self.work / "scenes" / _fingerprint(self.seed, self.effort, files=self.art.files)
+
     @property
     def _first_models(self) -> Path:
-        return self.start or self.work / FIRST.name
+        return self.start or self.work / FIRST.name / self._scenes.name
+
+    @cached_property
+    def _miner(self) -> str:
+        """Stands for the first round's networks, once they exist."""
+        return _fingerprint(files=(self._first_models / f"{name}.onnx" for name in NETWORKS))
+
+    @cached_property
+    def _photos(self) -> Path:
+        files = (path for dataset in self.datasets for path in dataset.files(self._taught(dataset)))
+        return self.work / "photos" / _fingerprint(self._miner, files=files)
+
+    @property
+    def _second_models(self) -> Path:
+        return self.work / SECOND.name / _fingerprint(self._scenes.name, self._photos.name)
+
+    def _taught(self, dataset: Dataset) -> list[Path]:
+        return [p for p in dataset.paths if not any(fnmatch(p.name, pattern) for pattern in self.held_out)]
 
     def _scaled(self, count: int) -> int:
         return max(1, round(count * self.effort))
 
-    def render(self, stage: Round) -> None:
-        for number, box in enumerate(BOXES.values()):
-            total = self._scaled(stage.shards[box.name] * _SHARD_SCENES)
+    def render(self, stage: Round, boxes: Sequence[str]) -> None:
+        for name in boxes:
+            box, number = BOXES[name], list(BOXES).index(name)
+            total = self._scaled(stage.shards[name] * _SHARD_SCENES)
             for shard, start in enumerate(range(0, total, _SHARD_SCENES)):
-                path = self.work / "scenes" / box.name / f"{shard:03}"
+                path = self._scenes / name / f"{shard:03}"
                 if not has_shard(path):
-                    indices = track(
-                        range(min(_SHARD_SCENES, total - start)), f"Rendering {box.name} {start}/{total}"
-                    )
-                    scenes = (training_scene([self.seed, number, shard, i], self.art, box) for i in indices)
+                    indices = range(min(_SHARD_SCENES, total - start))
+                    shown = track(indices, f"Rendering {name} {start}/{total}")
+                    scenes = (training_scene([self.seed, number, shard, i], self.art, box) for i in shown)
                     write_shard(path, (example_of(scene, box) for scene in scenes))
 
     def adopt(self) -> None:
-        for dataset in self.datasets:
-            path = self.work / "photos" / dataset.rules.box / dataset.key
-            photos = [
-                p for p in dataset.paths if not any(fnmatch(p.name, pattern) for pattern in self.held_out)
-            ]
+        for number, dataset in enumerate(self.datasets):
+            path, photos = self._photos / dataset.rules.box / f"{number:03}", self._taught(dataset)
+            print(f"{dataset.folder}: training on {len(photos)} of {len(dataset.paths)} photos", flush=True)
             if photos and not has_shard(path):
                 shown = track(photos, f"Posing {dataset.folder.name}")
                 write_shard(path, (window for p in shown for window in adopt(dataset, p, self._first_models)))
-                (path.parent / "mined.npy").unlink(missing_ok=True)
 
-    def mine(self) -> None:
-        for source in self._sources(SECOND, list(BOXES)):
+    def mine(self, boxes: Sequence[str]) -> None:
+        for source in self._sources(SECOND, boxes):
             if not source.store.mined_path.exists():
                 print(f"Mining {source.store.folder}", flush=True)
                 mine(source.store, self._first_models, _MINED_SCENES)
 
     def _sources(self, stage: Round, boxes: Sequence[str]) -> list[Source]:
         """The scenes of `boxes` and, in the second round, all the real photos."""
-        kinds = [("scenes", box, 1 - _REAL_SHARE) for box in boxes]
-        kinds += [("photos", box, _REAL_SHARE) for box in BOXES if stage is SECOND]
+        kinds = [(self._scenes, box, 1 - _REAL_SHARE) for box in boxes]
+        kinds += [(self._photos, box, _REAL_SHARE) for box in BOXES if stage is SECOND]
+        miner = self._miner if stage is SECOND else None
         sources = (
-            Source(Store(self.work / kind / box, BOXES[box]), share * _BOX_SHARES[box])
-            for kind, box, share in kinds
+            Source(Store(folder / box, BOXES[box], miner), share * _BOX_SHARES[box])
+            for folder, box, share in kinds
         )
         return [source for source in sources if len(source.store.readable)]
 
@@ -125,24 +157,28 @@ class Recipe:
             return DetectorTask(sources)
         return AlignerTask(sources) if name == "aligner" else PlacerTask(sources)
 
-    def train(self, stage: Round, name: str) -> None:
+    def train(self, stage: Round, name: str, folder: Path) -> None:
         task = self._task(stage, name)
         if stage is SECOND:
             restore(task, self._first_models / f"{name}.onnx")
-        checkpoint = self.work / stage.name / f"{name}.pt"
-        fit(task, checkpoint, self._scaled(stage.steps[name]), stage.rate, 2 * self.seed + (stage is SECOND))
-        task.export(checkpoint.with_suffix(".onnx"))
+        steps, seed = self._scaled(stage.steps[name]), 2 * self.seed + (stage is SECOND)
+        fit(task, folder / f"{name}.pt", steps, stage.rate, seed)
+        task.export(folder / f"{name}.onnx")
 
     def run(self, out: Path, only: Sequence[str] = NETWORKS) -> None:
         """The first round trains every network, since posing real photos needs them all."""
-        self.render(FIRST)
-        for name in NETWORKS:
-            if not (self._first_models / f"{name}.onnx").exists():
-                self.train(FIRST, name)
-        self.render(SECOND)
+        untrained = [name for name in NETWORKS if not (self._first_models / f"{name}.onnx").exists()]
+        if untrained and self.start:
+            raise FileNotFoundError(f"{self.start} has no {untrained[0]}.onnx: copy it from `models`")
+        for name in untrained:
+            self.render(FIRST, list(BOXES))
+            self.train(FIRST, name, self._first_models)
         self.adopt()
-        self.mine()
+        # A reader needs only its own box's scenes.
+        boxes = only if set(only) <= set(BOXES) else list(BOXES)
+        self.render(SECOND, boxes)
+        self.mine(boxes)
         out.mkdir(parents=True, exist_ok=True)
         for name in only:
-            self.train(SECOND, name)
-            shutil.copyfile(self.work / SECOND.name / f"{name}.onnx", out / f"{name}.onnx")
+            self.train(SECOND, name, self._second_models)
+            shutil.copyfile(self._second_models / f"{name}.onnx", out / f"{name}.onnx")

@@ -1,20 +1,26 @@
+import io
 import shutil
-from pathlib import Path
+import zipfile
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 pytest.importorskip("torch", reason="needs the `train` extra")
 
-import sample_images
-from scorer import Piece
+from scorer import PRESETS, Piece
+from vision.boxes import BOXES
 from vision.marks.networks import default_folder
 from vision.reader import read_photo
+from vision.shipped import SAMPLE_IMAGES
 from vision.training import recipe
 from vision.training.artwork.outside import Art
 from vision.training.data.datasets import Dataset, DatasetError
 from vision.training.data.real_photos import adopt
+from webapp.game.draft import Draft
+from webapp.web.dataset import to_zip
 
-SAMPLE = Path(sample_images.__file__).with_name("invalid-meld.jpg")
+SAMPLE = SAMPLE_IMAGES / "invalid-meld.jpg"
 
 
 def write_dataset(folder, names, lines):
@@ -81,3 +87,43 @@ def test_the_recipe_goes_on_from_the_shipped_models_and_resumes(tmp_path, datase
     tiny.run(tmp_path / "again", only=["placer"])
     assert "placer" not in capsys.readouterr().out
     assert (tmp_path / "again/placer.onnx").read_bytes() == (tmp_path / "models/placer.onnx").read_bytes()
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_training_again_heeds_what_changed(tmp_path, dataset):
+    shutil.copy(SAMPLE, dataset.folder / "images/two.jpg")
+    shutil.copy(dataset.folder / "labels/one.txt", dataset.folder / "labels/two.txt")
+    tiny = recipe.Recipe(tmp_path / "work", Art(), effort=0.0001, start=default_folder())
+
+    def trained(**changes):
+        replace(tiny, datasets=[Dataset(dataset.folder)], **changes).run(tmp_path / "models", only=["tiles"])
+        return (tmp_path / "models/tiles.onnx").read_bytes()
+
+    both, one = trained(), trained(held_out=["two.*"])
+    assert one != both
+    (dataset.folder / "labels/two.txt").write_text("")
+    assert trained(held_out=["two.*"]) == one
+    assert trained() not in (both, one)
+    assert trained(held_out=["two.*"], seed=1) != one
+    assert {path.name for path in tmp_path.glob("work/scenes/*/*")} == {"tiles"}
+
+
+def test_an_incomplete_start_is_refused_at_once(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"detector\.onnx"):
+        recipe.Recipe(tmp_path / "work", Art(), start=tmp_path).run(tmp_path / "models")
+    assert not (tmp_path / "work").exists()
+
+
+@pytest.mark.parametrize(("sample", "preset"), [("invalid-meld", "classic"), ("cards-table", "cards")])
+def test_the_apps_export_teaches_the_pieces_that_it_shows(tmp_path, sample, preset):
+    photo, rules = SAMPLE_IMAGES / f"{sample}.jpg", PRESETS[preset]
+    reading, box = read_photo(photo, rules), BOXES[rules.box]
+    archive = to_zip([(rules, 1, Draft.of_photo(reading, "table", rules), photo.read_bytes())])
+    zipfile.ZipFile(io.BytesIO(archive)).extractall(tmp_path)
+    (exported,) = map(Dataset, tmp_path.iterdir())
+    marks = np.concatenate([window.marks for window in adopt(exported, *exported.paths, default_folder())])
+    shown = [seen.piece for seen in reading.pieces if not seen.piece.is_joker]
+    assert len(shown) > 8
+    assert set(marks[marks["rank"] > 0][["rank", "suit"]].tolist()) == {
+        (piece.rank, box.suit_class(piece.suit)) for piece in shown
+    }

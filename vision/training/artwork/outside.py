@@ -15,6 +15,7 @@ from PIL import Image, ImageOps
 from vision.training.artwork.lettering import Font, text_mask
 from vision.training.artwork.paint import pick
 
+_ARTWORK = ("*.[ot]tf", "*.sh3f", "*.svg*", "spanish-*/*.png")
 _NOT_LETTERING = (
     "symbol",
     "d050000l",
@@ -43,6 +44,12 @@ class Art:
 
     def find(self, pattern: str) -> list[Path]:
         return sorted(path for folder in self.folders for path in folder.rglob(pattern))
+
+    @cached_property
+    def files(self) -> list[Path]:
+        """Every file that could have a say in how a scene looks."""
+        found = (path for pattern in _ARTWORK for path in self.find(pattern))
+        return [path for path in found if path.is_file()]
 
     def _in_split(self, name: str) -> bool:
         return (zlib.crc32(name.encode()) % 8 == 0) == self.held_out

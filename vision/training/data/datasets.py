@@ -1,7 +1,6 @@
 """A YOLO data set of real photos: images/, labels/ and a data.yaml whose names are in our notation."""
 
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,10 +51,10 @@ class Dataset:
         if not self.paths:
             raise DatasetError(f"{folder}: no photos under an images folder")
 
-    @property
-    def key(self) -> str:
-        """A file name that changes when photos are added."""
-        return f"{zlib.crc32(' '.join(path.name for path in self.paths).encode()):08x}"
+    def files(self, photos: Iterable[Path]) -> list[Path]:
+        """Every file that has a say in what these photos teach."""
+        pairs = (path for photo in photos for path in (photo, self._label_file(photo)))
+        return [self.folder / "data.yaml", *filter(Path.exists, pairs)]
 
     def _understand(self, names: dict[int, str]) -> tuple[RuleSet, dict[int, Piece | None]]:
         """The first preset that has all the names."""
@@ -71,9 +70,12 @@ class Dataset:
                 return rules, pieces
         raise DatasetError(f"{self.folder / 'data.yaml'}: the names fit no one box. {max(problems)[1]}")
 
-    def _labels(self, photo: Path, size: tuple[int, int]) -> Iterator[Label]:
+    def _label_file(self, photo: Path) -> Path:
         parts = ("labels" if part == "images" else part for part in photo.relative_to(self.folder).parts)
-        path = self.folder.joinpath(*parts).with_suffix(".txt")
+        return self.folder.joinpath(*parts).with_suffix(".txt")
+
+    def _labels(self, photo: Path, size: tuple[int, int]) -> Iterator[Label]:
+        path = self._label_file(photo)
         lines = path.read_text("utf-8-sig").splitlines() if path.exists() else []
         for number, line in enumerate(lines, 1):
             if not line.strip():

@@ -9,15 +9,14 @@ from vision.marks.detector import detect, suppress
 from vision.marks.mark_reader import MarkReader
 from vision.marks.networks import network, softmax
 from vision.training.data.sampling import cut
-from vision.training.data.store import POSED, Records, Store
+from vision.training.data.store import POSED, Records, Store, save_whole
 
 _SCALES = (1.0, 1.35, 0.75, 1.0, 0.45)
 _MOST_IN_A_SCENE, _BATCH = 24, 256
 
 
 def mine(store: Store, models: Path, most_scenes: int) -> None:
-    np.save(store.doubts_path, _doubts(store, models))
-    np.save(store.mined_path, _phantoms(store, models, most_scenes))
+    save_whole(store.mined_path, doubts=_doubts(store, models), mined=_phantoms(store, models, most_scenes))
 
 
 def _doubts(store: Store, models: Path) -> Floats:

@@ -63,6 +63,12 @@ def example_of(scene: Scene, box: Box) -> Example:
     return Example(scene.pixels, marks, decoys, np.array(printed, POSED))
 
 
+def save_whole(path: Path, **arrays: Records) -> None:
+    """The file is there in full, or not at all."""
+    np.savez(path.with_suffix(".part.npz"), allow_pickle=False, **arrays)
+    path.with_suffix(".part.npz").replace(path)
+
+
 def write_shard(path: Path, examples: Iterable[Example]) -> None:
     pixels = []
     records: dict[str, list[Records]] = {kind: [] for kind in _KINDS}
@@ -73,10 +79,9 @@ def write_shard(path: Path, examples: Iterable[Example]) -> None:
             found[-1]["scene"] = index
     path.parent.mkdir(parents=True, exist_ok=True)
     np.save(path.with_suffix(".npy"), np.stack(pixels))
-    # Written last and renamed, so that an interrupted shard does not count.
+    # Written last, so that an interrupted shard does not count.
     marks, decoys, lookalikes = map(np.concatenate, records.values())
-    np.savez(path.with_suffix(".part.npz"), marks=marks, decoys=decoys, lookalikes=lookalikes)
-    path.with_suffix(".part.npz").replace(path.with_suffix(".labels"))
+    save_whole(path.with_suffix(".labels"), marks=marks, decoys=decoys, lookalikes=lookalikes)
 
 
 def has_shard(path: Path) -> bool:
@@ -86,10 +91,11 @@ def has_shard(path: Path) -> bool:
 class Store:
     """All the shards of one folder.
 
-    `mined` holds the places that fooled the networks, and `doubts` how unsure they were of each mark.
+    `mined` holds the places that fooled the networks named by `miner`, and `doubts` how unsure they were
+    of each mark.
     """
 
-    def __init__(self, folder: Path, box: Box) -> None:
+    def __init__(self, folder: Path, box: Box, miner: str | None = None) -> None:
         self.folder, self.box = folder, box
         self.images: list[Pyramid] = []
         records = {kind: [np.empty(0, dtype)] for kind, dtype in _KINDS.items()}
@@ -101,11 +107,12 @@ class Store:
             self.images += map(Pyramid, np.asarray(np.load(path.with_suffix(".npy"), mmap_mode="r")))
         self.marks, self.decoys, self.lookalikes = map(np.concatenate, records.values())
         self.readable = self.marks[self.marks["visible"] >= READABLE]
-        self.mined_path = folder / "mined.npy"
-        self.mined: Records = np.load(self.mined_path) if self.mined_path.exists() else np.empty(0, POSED)
-        self.doubts_path = folder / "doubts.npy"
-        known = self.doubts_path.exists()
-        self.doubts: Floats = np.load(self.doubts_path) if known else np.zeros(len(self.readable))
+        self.mined: Records = np.empty(0, POSED)
+        self.doubts: Floats = np.zeros(len(self.readable))
+        self.mined_path = folder / f"{miner}.mined"
+        if self.mined_path.exists():
+            with np.load(self.mined_path) as lessons:
+                self.mined, self.doubts = lessons["mined"], lessons["doubts"]
         self._starts = np.searchsorted(self.marks["scene"], np.arange(len(self.images) + 1))
 
     def marks_in(self, scene: int) -> Records:
