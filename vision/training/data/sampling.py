@@ -60,6 +60,18 @@ def jitter(rng: Rng, poses: Floats, turn: float, scale: float, skew: float, shif
     return compose(poses, make_poses(axes, rng.normal(0, shift, (count, 2)) * spread[:, None]))
 
 
+def without_pictures(rng: Rng, crops: Pixels, seen: Floats, view: View) -> Pixels:
+    """The last window blank from about the numeral down. `seen` is each crop's pose in its mark's frame."""
+    window = view[-1]
+    across, down, start = (seen @ window.to_frame)[:, 1].T[:, :, None, None]
+    rows, columns = np.ogrid[: window.height, : window.width]
+    below = across * columns + down * rows + start > rng.uniform(0, 0.8, start.shape)
+    paper = np.median(crops[:, ::4, : view[0].width : 4], axis=(1, 2), keepdims=True)
+    bare = crops.copy()
+    np.copyto(bare[:, :, -window.width :], paper.astype(np.uint8), where=below[..., None])
+    return bare
+
+
 def draw_blanks(rng: Rng, store: Store, count: int) -> tuple[Records, Floats]:
     """Scenes and poses on no mark: other print, mined mistakes, decoys, near misses and anywhere."""
     printed = draw(rng, store.lookalikes, rng.binomial(count, min(0.3, len(store.lookalikes) / 5000)))

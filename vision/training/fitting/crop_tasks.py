@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.boxes import ALIGN_VIEW, BOXES, DIRECTIONS, TILES, Box, Stance
+from vision.boxes import ALIGN_VIEW, BOXES, DIRECTIONS, SPANISH, TILES, Box, Stance
 from vision.marks.crops import Floats, Pixels, compose, make_poses, rotations, units
 from vision.training.artwork.paint import Rng
 from vision.training.data.sampling import (
@@ -20,10 +20,13 @@ from vision.training.data.sampling import (
     jitter,
     relative,
     shares,
+    without_pictures,
 )
 from vision.training.data.store import UNKNOWN, Records
 from vision.training.fitting.crop_network import CropNetwork
 from vision.training.fitting.loop import DEVICE, Forward, recolour
+
+_FIRST_FIGURE = 10
 
 
 def _tensor(values: Floats | Sequence[int]) -> Tensor:
@@ -101,6 +104,9 @@ class ReaderTask(_CropTask):
     """From an aligned view: whether a mark stands upright in it, its rank and suit, and a better pose."""
 
     _UPRIGHT, _INVERTED, _SIDEWAYS, _BLANKS = 124, 24, 4, 40
+    _BARE_SHARES = 0.45, 0.12
+    """Of Spanish numbers and figures, shown without their pictures. A picture gives the suit away, but the
+    frame's breaks are alike in every pack, and are all that shows of an overlapped figure."""
 
     def __init__(self, sources: Sequence[Source], box: Box) -> None:
         """Sources of other boxes lend only their clutter."""
@@ -119,12 +125,16 @@ class ReaderTask(_CropTask):
 
     def _draw_marks(self, rng: Rng, count: int, turn: float) -> tuple[list[Pixels], Records, Floats]:
         crops: list[Pixels] = []
-        drawn, nudges = [], []
+        drawn, nudges, view = [], [], self._box.reading_view
         for store, share in shares(rng, self._sources, count):
             marks = draw_doubtful(rng, store, share)
             turned = compose(marks["pose"], make_poses(rotations(np.full(share, turn)), np.zeros((share, 2))))
             frames = jitter(rng, turned, 0.09, 0.09, 0.05, 0.045)
-            crops += cut(store, marks["scene"], frames, self._box.reading_view)
+            own = np.stack(cut(store, marks["scene"], frames, view))
+            if self._box is SPANISH:
+                bare = rng.random(share) < np.where(marks["rank"] < _FIRST_FIGURE, *self._BARE_SHARES)
+                own[bare] = without_pictures(rng, own, relative(marks["pose"], frames), view)[bare]
+            crops += list(own)
             drawn.append(marks)
             nudges.append(relative(frames, marks["pose"]) - np.eye(2, 3))
         return crops, np.concatenate(drawn), np.concatenate(nudges).reshape(-1, 6)

@@ -9,6 +9,7 @@ import numpy as np
 from scorer.pieces import JOKER, Piece
 from vision.boxes import SPANISH, TILES, Box
 from vision.marks.crops import OUTSIDE, Floats
+from vision.training.artwork.faces import Face
 from vision.training.artwork.outside import Art
 from vision.training.artwork.paint import Rng, log_uniform, pick
 from vision.training.scenes import habits, scenery
@@ -32,7 +33,7 @@ from vision.training.scenes.stage import (
 TRAINING_SIDE = 512
 ILLEGIBLE = 0.45
 """Stands for the share that shows of a mark too small or soft to read: it is neither taught nor denied."""
-_STAGED_SHARE = 0.3
+_STAGED_SHARE, _PACKED_SHARE = 0.3, 0.65
 _TILE_PALETTES = ("kbro",) * 7 + ("bgry",) * 2 + ("kbrog",)
 _UNIT_PIXELS = {"tiles": (21, 70), "french": (19, 48), "spanish": (16, 31)}
 
@@ -40,13 +41,11 @@ _UNIT_PIXELS = {"tiles": (21, 70), "french": (19, 48), "spanish": (16, 31)}
 class _StagedCut:
     """Pieces are drawn at random, so that no network learns to guess one from its neighbours."""
 
-    _UNUSUAL = False
-
-    def __init__(self, rng: Rng, art: Art, box: Box) -> None:
+    def __init__(self, rng: Rng, art: Art, box: Box, unusual: bool = False) -> None:
         self.rng, self.art, self.box = rng, art, box
         self.suits = pick(rng, _TILE_PALETTES) if box is TILES else "".join(box.suits)
         shown = rng.uniform(0.1, 0.5) if box is SPANISH else 0
-        self.dealer = new_dealer(rng, art, box, self.suits, rng.uniform(0.3, 1.3), shown, 72, self._UNUSUAL)
+        self.dealer = new_dealer(rng, art, box, self.suits, rng.uniform(0.3, 1.3), shown, 72, unusual)
         low, high = _UNIT_PIXELS[box.name]
         self.zoom = log_uniform(rng, low, high if rng.random() < 0.9 else high * 1.8) / self.dealer.unit
         self.radius = TRAINING_SIDE / 2 / self.zoom
@@ -132,8 +131,6 @@ class _StagedCut:
 class _GameCut(_StagedCut):
     """From a chair, under lamps, among other things, and at times flattened as the reader flattens it."""
 
-    _UNUSUAL = True
-
     def _ranks(self) -> list[int]:
         """The suit of a Spanish figure is the hardest thing to learn."""
         return super()._ranks() + [10, 11, 12] * 2 * (self.box is SPANISH)
@@ -196,6 +193,43 @@ class _GameCut(_StagedCut):
         return _warped(scene, above.homography(TABLE) @ np.linalg.inv(camera.homography(TABLE)))
 
 
+class _PackedCut(_StagedCut):
+    """Only the tops of Spanish cards, row under row with a strip of table between.
+
+    A card is so large beside its index that other cuts hold few, and drawing one is slow.
+    """
+
+    def __init__(self, rng: Rng, art: Art, box: Box) -> None:
+        super().__init__(rng, art, box, unusual=rng.random() < 0.6)
+        self.zoom = log_uniform(rng, 17, 27) / self.dealer.unit
+        self.radius = TRAINING_SIDE / 2 / self.zoom
+        # As many of each suit, so that a neighbour's suit says nothing.
+        ranks = [*range(1, 10), *(10, 11, 12) * 4]
+        self._cards = [Piece(suit, pick(rng, ranks)) for suit in self.suits * 3]
+
+    def _row(self) -> list[Sprite]:
+        rng, dealer = self.rng, self.dealer
+        apart = rng.random() < 0.25
+        cards = [pick(rng, self._cards) for _ in range(round(self.radius * (2 if apart else 5)))]
+        row = dealer.side_by_side(cards) if apart else dealer.overlapped(cards)
+        row = habits.placed(row, 0, 0, rng.normal(0, 0.03))
+        return [card for card in row if -self.radius + 0.4 < card.centre[0] < self.radius + 0.5]
+
+    def render(self) -> Scene:
+        rng, unit, reach = self.rng, self.dealer.unit, self.radius
+        table = scenery.surface(rng, self.art)
+        wide, deep = 2.6 * reach, self.dealer.height - 2 * unit
+        cloth = cv2.resize(table, (round(80 * wide), round(80 * deep)))
+        strip = Face(cv2.cvtColor(cloth, cv2.COLOR_RGB2RGBA))
+        laid = []
+        for top in np.arange(-reach, reach - 4 * unit, unit * rng.uniform(5.2, 6)):
+            laid.append(lying(strip, 0, top + deep / 2, 0, wide))
+            laid += habits.placed(self._row(), 0, top + 0.6 * unit + self.dealer.height / 2)
+        turn = looking(rng.uniform(0, 0.6), rng.normal(0, 0.1), rng.integers(4) * np.pi / 2)
+        camera = Camera((TRAINING_SIDE, TRAINING_SIDE), turn, reach * rng.uniform(4, 9), self.zoom)
+        return shoot(rng, camera, table, laid, self.suits, rng.uniform(0.4, 1))
+
+
 def _if_legible(mark: Mark, blur: Floats) -> Mark:
     column, row = np.clip(mark.pose[:, 2] / TRAINING_SIDE * len(blur), 0, len(blur) - 1).astype(int)
     narrowest = np.linalg.svd(mark.pose[:, :2], compute_uv=False)[1]
@@ -220,4 +254,8 @@ def _warped(scene: Scene, warp: Floats) -> Scene:
 
 def training_scene(seed: Sequence[int], art: Art, box: Box) -> Scene:
     rng = np.random.default_rng(seed)
-    return (_StagedCut if rng.random() < _STAGED_SHARE else _GameCut)(rng, art, box).render()
+    if box is SPANISH and rng.random() < _PACKED_SHARE:
+        return _PackedCut(rng, art, box).render()
+    if rng.random() < _STAGED_SHARE:
+        return _StagedCut(rng, art, box).render()
+    return _GameCut(rng, art, box, unusual=True).render()

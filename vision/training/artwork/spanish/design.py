@@ -33,6 +33,7 @@ class _SpanishDesign:
         self._deck = pick(rng, decks(art)) if decks(art) else None
         self._source = pick(rng, ("drawn",) * 6 + ("cut",) * 2 + ("whole",) * 2) if self._deck else "drawn"
         self._symbols: dict[str, list[Sprite]] = {}
+        self._faces: dict[Piece, Face] = {}
         self._pip_scale = rng.uniform(0.88, 1.1)
         self._girth = rng.uniform(0.9, 1.25)
         self._headroom = self._frame.numeral_height * rng.uniform(0.25 if art.folders else 0.8, 1.1)
@@ -45,6 +46,11 @@ class _SpanishDesign:
         return Face(self._frame.back(self._rng(0)))
 
     def face(self, piece: Piece) -> Face:
+        if piece not in self._faces:
+            self._faces[piece] = self._printed(piece)
+        return self._faces[piece]
+
+    def _printed(self, piece: Piece) -> Face:
         frame, rng = self._frame, self._rng(ord(piece.suit), piece.rank)
         if piece.is_joker:
             placed = [(figure(0, rng, self._inks), Pip(0.5, 0.5, 0.9, 0.95))]
@@ -157,14 +163,12 @@ class _UnusualDesign(_SpanishDesign):
         self._engraving = rng.uniform(0.3, 0.9) * (rng.random() < 0.5)
         self._wear = wear(rng, (WIDTH, self._frame.height)) if rng.random() < 0.4 else None
         self._redrawn: dict[str, list[Sprite]] = {}
-        self._faces: dict[Piece, Face] = {}
 
-    def face(self, piece: Piece) -> Face:
-        if piece not in self._faces:
-            self._faces[piece] = face = super().face(piece)
-            if self._wear is not None:
-                face.rgba[:] = cv2.multiply(face.rgba, self._wear, scale=1 / 255)
-        return self._faces[piece]
+    def _printed(self, piece: Piece) -> Face:
+        face = super()._printed(piece)
+        if self._wear is not None:
+            face.rgba[:] = cv2.multiply(face.rgba, self._wear, scale=1 / 255)
+        return face
 
     def _suit_symbols(self, suit: str) -> list[Sprite]:
         if suit not in self._redrawn:
