@@ -1,6 +1,6 @@
 """The best layout of a stock under any rules."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from scorer.budget import spend
@@ -10,7 +10,8 @@ from scorer.solver.free import free_plan, free_rows
 from scorer.solver.protected import protected_layout
 from scorer.solver.rows import PlacedMeld, claims_met, with_joker
 from scorer.solver.search import best_path
-from scorer.solver.stock import PIECE, Arrangement, Stock, cost_of
+from scorer.solver.stock import PIECE, Arrangement, Search, Stock, cost_of
+from scorer.solver.top_ones import with_top_ones
 
 NO_CEILING = PIECE * PIECE
 SETTING_UP = 100
@@ -35,7 +36,7 @@ def _free_layout(stock: Stock, ceiling: int, thrifty: bool) -> Arrangement | Non
 
 
 def _with_every_joker(
-    search: Callable[[Stock, int, bool], Arrangement | None],
+    search: Search,
     stock: Stock,
     protected: Sequence[Meld],
     ceiling: int,
@@ -43,7 +44,7 @@ def _with_every_joker(
     """A joker that nothing needs can nearly always go on the end of some meld, and the thrifty search
     assumes that it can. Only when no meld will take it must all the uses of a joker be tried.
     """
-    ideal = search(stock, ceiling, True)
+    ideal = with_top_ones(search, stock, ceiling, True)
     if ideal is None or not ideal.spare_jokers:
         return ideal
     for rows in _with_spare_jokers(ideal, stock.rules):
@@ -54,7 +55,7 @@ def _with_every_joker(
         kept = (JOKER,) * count
         if ideal.cost + (price := cost_of(kept, stock.rules)) > ceiling:
             break
-        if layout := search(stock.keeping(kept), ceiling - price, False):
+        if layout := with_top_ones(search, stock.keeping(kept), ceiling - price, False):
             best, ceiling = Arrangement(layout.cost + price, layout.rows), layout.cost + price - 1
     return best
 

@@ -3,30 +3,24 @@
 from scorer.melds import rank_at
 from scorer.pieces import JOKER, Piece
 from scorer.solver.free_groups import group_tables
-from scorer.solver.free_runs import SET_ASIDE, run_table
+from scorer.solver.free_runs import run_table
 from scorer.solver.rows import PlacedMeld, deal_groups, deal_runs
-from scorer.solver.stock import PIECE, Stock
+from scorer.solver.stock import Stock
 from scorer.solver.sweep import Face, Path, Plan
 
 
 def free_plan(stock: Stock, *, thrifty: bool) -> Plan:
     rules, jokers, columns = stock.rules, stock.jokers, stock.columns
     end, largest = rules.longest_run, rules.largest_group
-    tail = (SET_ASIDE, 0, 0) if rules.one_after_top else (0, 0)
-    suits = [
-        (have + tail, must + tail, (*grouped, 0))
-        for have, must, grouped in zip(stock.have[:-1], stock.must, stock.grouped, strict=False)
-    ]
     faces: list[Face] = []
     for place in range(1, end + 1):
-        room, price, sets_aside = min(3, end - place), PIECE + place, rules.one_after_top and place == 1
-        groupings = group_tables(columns[place], jokers, largest, thrifty)
-        for (have, must, grouped), (groups, most) in zip(suits, groupings, strict=True):
-            runs = run_table(
-                must[place], grouped[place], have[place : place + 3], most, jokers, room, sets_aside, thrifty
-            )
+        room, price = min(3, end - place), stock.price(place)
+        for suit, (groups, most) in enumerate(group_tables(columns[place], jokers, largest, thrifty)):
+            ahead, must = stock.have[suit][place : place + 3], stock.must[suit][place]
+            free = stock.undecided_ones(suit) if place == 1 or not price else 0
+            runs = run_table(must, stock.grouped[suit][place], ahead, most, jokers, room, free, thrifty)
             faces.append((price, runs, groups))
-    return Plan(faces, len(suits), jokers, jokers)
+    return Plan(faces, len(rules.suits), jokers, jokers)
 
 
 def free_rows(path: Path, stock: Stock) -> list[PlacedMeld]:

@@ -10,9 +10,6 @@ from typing import NamedTuple
 
 from scorer.solver.sweep import Lazy, RunMove
 
-SET_ASIDE = -1
-"""In place of a count, for the place after the top rank: it has the 1s that the state set aside for it."""
-
 
 class Setting(NamedTuple):
     """All that the moves at one face depend on. Faces alike in this share their table, across calls."""
@@ -20,12 +17,13 @@ class Setting(NamedTuple):
     must: int
     was_grouped: int
     ahead: tuple[int, ...]
-    """The copies at this place and at the next two."""
+    """The copies at this place and at the next two, if there are such."""
     most_grouped: int
     jokers: int
     room: int
     """The places after this one, up to 3."""
-    sets_aside: bool
+    free: int
+    """Copies that may be left for nothing, as they may be wanted at the other end."""
     thrifty: bool
     """Use a joker only where it is needed, and as late in its run as possible."""
 
@@ -36,28 +34,26 @@ def run_table(*setting: object) -> Lazy[int, list[RunMove]]:
     return Lazy(partial(_moves, Setting._make(setting)))
 
 
-def open_state(complete: int, ones: int) -> int:
-    """So many runs that may go on or end, and so many 1s set aside."""
-    return complete << 8 | ones << 12
+def open_state(complete: int) -> int:
+    """So many runs that may go on or end."""
+    return complete << 8
 
 
 def _moves(setting: Setting, state: int) -> list[RunMove]:
-    moves: list[RunMove] = []
-    for aside in range(setting.ahead[0] + 1) if setting.sets_aside else (0,):
-        moves += _moves_after(aside, setting, state)
     was_grouped, was_in_runs = setting.was_grouped, setting.must - setting.was_grouped
 
-    def upset(move: RunMove) -> tuple[int, int]:
-        return max(0, was_grouped - move.grouped) + max(0, was_in_runs - move.real), move.charge
+    def upset(move: RunMove) -> tuple[int, int, int]:
+        moved = max(0, was_grouped - move.grouped) + max(0, was_in_runs - move.real)
+        # The two ends agree about the 1s soonest when the first takes many, and the last few.
+        used = (move.real + move.grouped) * (-1 if setting.room else 1) if setting.free else 0
+        return moved, move.charge, used
 
-    return sorted(moves, key=upset, reverse=True)
+    return sorted(_possible_moves(setting, state), key=upset, reverse=True)
 
 
-def _moves_after(aside: int, setting: Setting, state: int) -> Iterator[RunMove]:
-    need_two, need_one, complete, ones = state & 15, state >> 4 & 15, state >> 8 & 15, (state >> 12) + aside
-    have, next_up, after_next = (ones if count == SET_ASIDE else count for count in setting.ahead)
-    must = have if setting.must == SET_ASIDE else setting.must - aside
-    have -= aside
+def _possible_moves(setting: Setting, state: int) -> Iterator[RunMove]:
+    need_two, need_one, complete = state & 15, state >> 4 & 15, state >> 8
+    (have, next_up, after_next, *_), must = (*setting.ahead, 0, 0), setting.must
     short = need_two + need_one
     prepaid = max(0, short - have) + max(0, need_two - next_up)
     for slots in range(short, have + setting.jokers + 1):
@@ -74,12 +70,12 @@ def _moves_after(aside: int, setting: Setting, state: int) -> Iterator[RunMove]:
             return
         due = need_two + bridges
         owed = max(0, started + due - next_up) + max(0, started - after_next)
-        following = started | due << 4 | open_state(need_one + extended - bridges, ones)
+        following = started | due << 4 | open_state(need_one + extended - bridges)
         for wild in (fewest,) if setting.thrifty else range(fewest, slots + 1):
             real, charge = slots - wild, wild + owed - prepaid
             if charge > setting.jokers or (due and not setting.room):
                 break
             for grouped in range(max(0, must - real), min(setting.most_grouped, have - real) + 1):
-                left = have - real - grouped
+                left = max(0, have - real - grouped - setting.free)
                 if not (left and extended < complete):
                     yield RunMove(grouped, charge, left, following if setting.room else 0, real, wild)

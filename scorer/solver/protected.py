@@ -13,9 +13,12 @@ from scorer.solver.protected_groups import ProtectedGroups
 from scorer.solver.protected_runs import ProtectedRuns
 from scorer.solver.rows import Line, PlacedMeld
 from scorer.solver.search import best_path
-from scorer.solver.stock import PIECE, Arrangement, Counts, Stock
+from scorer.solver.stock import Arrangement, Stock
 from scorer.solver.sweep import Face, Plan
 from scorer.solver.tallies import FromRack
+
+_Racks = list[tuple[FromRack | None, ...]]
+"""For each suit and place, what the earlier melds may grow by, where borrowed pieces are barred from them."""
 
 # Tidying solves again and again with one meld fewer, which leaves most suits and ranks as they were.
 _runs = lru_cache(maxsize=16)(ProtectedRuns)
@@ -35,17 +38,13 @@ def protected_layout(
     earlier: Sequence[Meld], stock: Stock, ceiling: int, thrifty: bool
 ) -> Arrangement | None:
     best = None
-    rack = (
-        stock.keeping(chain(*earlier)).have
-        if stock.rules.borrowed_to_new_meld and stock.rules.keep_three
-        else None
-    )
+    racks = _racks(earlier, stock)
     for lines in product(*(dict.fromkeys(_homes(meld, stock.rules)) for meld in earlier)):
         spend(50)
         homed: dict[Line, tuple[Meld, ...]] = {}
         for line, meld in zip(lines, earlier, strict=True):
             homed[line] = (*homed.get(line, ()), meld)
-        if layout := _layout(stock, rack, homed, ceiling, thrifty):
+        if layout := _layout(stock, racks, homed, ceiling, thrifty):
             best, ceiling = layout, layout.cost - 1
             if not layout.cost:
                 break
@@ -61,17 +60,23 @@ def _homes(meld: Meld, rules: RuleSet) -> Iterator[Line]:
         yield from (line for piece in meld if piece.rank for line in (piece.suit, piece.rank))
 
 
+def _racks(earlier: Sequence[Meld], stock: Stock) -> _Racks:
+    rules = stock.rules
+    if not (rules.keep_three and rules.borrowed_to_new_meld):
+        return [(None,) * rules.longest_run] * len(rules.suits)
+    *suits, (jokers, *_) = stock.keeping(chain(*earlier)).have
+    racks: _Racks = []
+    for (_, ones, *others), must in zip(suits, stock.must, strict=False):
+        moved_to_top = must[-1] if rules.one_after_top else 0
+        racks.append(tuple(FromRack(copies, jokers) for copies in (ones + moved_to_top, *others)))
+    return racks
+
+
 def _layout(
-    stock: Stock, rack: Counts | None, homed: dict[Line, tuple[Meld, ...]], ceiling: int, thrifty: bool
+    stock: Stock, racks: _Racks, homed: dict[Line, tuple[Meld, ...]], ceiling: int, thrifty: bool
 ) -> Arrangement | None:
-    """`rack` is what the earlier melds may grow by, where borrowed pieces are barred from them."""
-
-    def from_rack(suit: int, place: int) -> FromRack | None:
-        return FromRack(rack[suit][place] if place <= rules.top_rank else 0, rack[-1][0]) if rack else None
-
     rules, jokers, columns = stock.rules, stock.jokers, stock.columns
     places = range(1, rules.longest_run + 1)
-    racks = [tuple(from_rack(suit, place) for place in places) for suit in range(len(rules.suits))]
     ranks = [
         _groups(place, columns[place], column, homed.get(place, ()), jokers, rules, thrifty)
         for place, column in zip(places, zip(*racks, strict=True), strict=True)
@@ -80,12 +85,14 @@ def _layout(
     for index, suit in enumerate(rules.suits):
         tied = (0, *(groups.least[index] for groups in ranks))
         have, must = (tuple(map(sub, counts[index], tied)) for counts in (stock.have, stock.must))
+        if min(have) < 0:
+            return None
         suits.append(_runs(suit, have, must, racks[index], homed.get(suit, ()), jokers, rules, thrifty))
     pool = jokers - sum(groups.owed[()] for groups in ranks) - sum(runs.prepaid for runs in suits)
     if pool < 0:
         return None
     faces: list[Face] = [
-        (PIECE + place, runs.tables[place - 1], table)
+        (stock.price(place), runs.tables[place - 1], table)
         for place, groups in zip(places, ranks, strict=True)
         for runs, table in zip(suits, groups.tables, strict=True)
     ]

@@ -41,13 +41,14 @@ class ProtectedRuns:
         self.places = [
             Place(
                 number=place,
-                have=have[place] if place <= rules.top_rank else None,
+                have=have[place],
+                after_top=place > rules.top_rank,
                 room=rules.longest_run - place,
                 entering=tuple(
                     readings for readings, first in zip(claims, firsts, strict=True) if first == place
                 ),
                 keep_three=rules.keep_three,
-                sets_aside=rules.one_after_top and place == 1,
+                top_ones=have[-1] if rules.one_after_top and place == 1 else 0,
                 thrifty=thrifty,
                 rack=rack[place - 1],
             )
@@ -69,8 +70,7 @@ class ProtectedRuns:
                 for tally in self._states[done][moves[done - 1].state if done else 0]
                 for step in steps_from(tally, self.places[done], move.wild)
                 if (step.real, step.tally) == (move.real, goal)
-                and (move.grouped, move.left)
-                in self._gifts(self.places[done], step.real, step.aside, step.from_rack)
+                and (move.grouped, move.left) in self._gifts(self.places[done], step.real, step.from_rack)
             )
             chain.append(step)
         runs: list[tuple[int, list[Piece]]] = []
@@ -85,31 +85,33 @@ class ProtectedRuns:
 
     def _moves(self, done: int, state: int) -> list[RunMove]:
         tallies, place, states = self._states[done][state], self.places[done], self._states[done + 1]
-        reached: dict[tuple[int, int, int, FromRack], dict[Tally, int]] = {}
+        reached: dict[tuple[int, int, FromRack], dict[Tally, int]] = {}
         for tally in tallies:
             spend(5)
             for wild in range(self.jokers + 1):
-                for real, aside, after, _, from_rack in steps_from(tally, place, wild):
+                for real, after, _, from_rack in steps_from(tally, place, wild):
                     if wild + (owed := self._owed(done + 1, after)) <= self.jokers:
-                        reached.setdefault((real, wild, aside, from_rack), {})[after] = owed
+                        reached.setdefault((real, wild, from_rack), {})[after] = owed
         prepaid = min(self._owed(done, tally) for tally in tallies)
         moves = []
-        for (real, wild, aside, from_rack), following in sorted(reached.items()):
+        for (real, wild, from_rack), following in sorted(reached.items()):
             if (next_state := frozenset(following)) not in states:
                 states.append(next_state)
             number, charge = states.index(next_state), wild + min(following.values()) - prepaid
-            gifts = self._gifts(place, real, aside, from_rack)
+            gifts = self._gifts(place, real, from_rack)
             moves += [RunMove(gift, charge, left, number, real, wild) for gift, left in gifts]
         return sorted(moves, key=lambda move: -move.charge)
 
-    def _gifts(self, place: Place, real: int, aside: int, used: FromRack) -> Iterator[tuple[int, int]]:
+    def _gifts(self, place: Place, real: int, used: FromRack) -> Iterator[tuple[int, int]]:
         """What the runs can leave to the groups, each with the copies that then stay on the rack."""
-        if place.have is None:
-            yield Gift(0, 0, used.jokers).key, 0
+        spare, due = place.have - real, self.must[place.number] - real
+        if place.after_top:
+            if due <= 0:
+                yield Gift(0, 0, used.jokers).key, 0
             return
-        spare = place.have - real - aside
-        for given in range(max(0, self.must[place.number] - real - aside), spare + 1):
-            left = spare - given
+        undecided = place.top_ones and place.top_ones - self.must[-1]
+        for given in range(max(0, due), spare + 1):
+            left = max(0, spare - given - undecided)
             if (unused := place.rack.copies - used.copies - left if place.rack else 0) >= 0:
                 yield Gift(given, min(given, unused), used.jokers).key, left
 

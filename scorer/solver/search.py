@@ -5,8 +5,6 @@ before it accepts that a piece must stay. So the second try first solves the ran
 time with all the open runs that could come in. Those costs are floors, which show the trouble in advance.
 """
 
-from itertools import product
-
 from scorer.budget import attempt
 from scorer.solver.free import free_plan
 from scorer.solver.free_runs import open_state
@@ -30,9 +28,9 @@ def _floors(stock: Stock, ceiling: int) -> list[list[int]]:
     floors = [[0] * (jokers + 1)] * suits
     for place in range(stock.rules.longest_run, 1, -1):
         faces, here = whole.faces[(place - 1) * suits :], floors[0].copy()
-        starts = _best_starts(stock, place)
+        start = _best_start(stock, place)
         for unspent in range(jokers, -1, -1):
-            plan = Plan(faces, suits, unspent, unspent, starts)
+            plan = Plan(faces, suits, unspent, unspent, start)
             path = cheapest_path(plan, ceiling, thrifty=True, floors=[here, *floors])
             # Fewer jokers cannot do better.
             least = path.cost if path else ceiling + 1
@@ -41,12 +39,7 @@ def _floors(stock: Stock, ceiling: int) -> list[list[int]]:
     return [floors[0], *floors]
 
 
-def _best_starts(stock: Stock, place: int) -> list[int]:
-    """States on entering `place` such that no real one is better than them all."""
-    lanes = []
-    for suit, have in enumerate(stock.have[:-1]):
-        set_aside = range(have[1] + 1) if stock.rules.one_after_top else (0,)
-        lanes.append(
-            [open_state(have[place - 1] + stock.jokers, ones) << STATE_BITS * suit for ones in set_aside]
-        )
-    return [sum(states) for states in product(*lanes)]
+def _best_start(stock: Stock, place: int) -> int:
+    """A state on entering `place` that no real one is better than."""
+    lanes = (open_state(have[place - 1] + stock.jokers) for have in stock.have[:-1])
+    return sum(lane << STATE_BITS * suit for suit, lane in enumerate(lanes))

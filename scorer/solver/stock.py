@@ -1,6 +1,6 @@
 """The pieces that a move may use, as counts, and what the search makes of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ PIECE = 1 << 20
 """The cost of leaving a piece on the rack, before its points are added. It outweighs any rack's points."""
 
 Counts = tuple[tuple[int, ...], ...]
-"""A row for each suit, indexed by rank. One more row holds the jokers, at rank 0."""
+"""A row for each suit, indexed by place. One more row holds the jokers, at rank 0."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Stock:
 
     @classmethod
     def of(cls, table: Iterable[PlacedMeld], rack: Iterable[Piece], rules: RuleSet) -> "Stock":
-        nothing = ((0,) * (rules.top_rank + 1),) * (len(rules.suits) + 1)
+        nothing = ((0,) * (rules.longest_run + 1),) * (len(rules.suits) + 1)
         return cls(rules, _changed(nothing, rack, 1, rules), nothing, nothing)._with(table, 1)
 
     @property
@@ -42,7 +42,24 @@ class Stock:
     @property
     def columns(self) -> list[tuple[int, ...]]:
         """For each place, the copies that each suit has for groups."""
-        return [*zip(*self.have[:-1], strict=True), (0,) * len(self.rules.suits)]
+        ranks = list(zip(*self.have[:-1], strict=True))[: self.rules.top_rank + 1]
+        return [*ranks, (0,) * len(self.rules.suits)]
+
+    def price(self, place: int) -> int:
+        """Of leaving a copy. A 1 is paid for at the first place, not after the top rank."""
+        return PIECE + place if place <= self.rules.top_rank else 0
+
+    def with_top_ones(self, ranges: Sequence[tuple[int, int]]) -> "Stock":
+        """With between the fewest and the most of each suit's 1s moved to the place after the top rank."""
+        have, must = list(self.have), list(self.must)
+        for suit, (fewest, most) in enumerate(ranges):
+            have[suit] = (0, have[suit][1] - fewest, *have[suit][2:-1], most)
+            must[suit] = (0, max(0, must[suit][1] - most), *must[suit][2:-1], fewest)
+        return replace(self, have=tuple(have), must=tuple(must))
+
+    def undecided_ones(self, suit: int) -> int:
+        """Those that may go to either end, and so are left at the first place for nothing."""
+        return self.have[suit][-1] - self.must[suit][-1] if self.rules.one_after_top else 0
 
     def keeping(self, pieces: Iterable[Piece]) -> "Stock":
         """With these pieces no longer to be had."""
@@ -66,6 +83,10 @@ class Arrangement(NamedTuple):
     rows: list[PlacedMeld]
     spare_jokers: int = 0
     """Counted as laid, but not yet given a place."""
+
+
+Search = Callable[[Stock, int, bool], Arrangement | None]
+"""Takes a ceiling on the cost, and whether to be thrifty with jokers."""
 
 
 def cost_of(rack: Sequence[Piece], rules: RuleSet) -> int:

@@ -47,7 +47,7 @@ class Plan(NamedTuple):
     jokers: int
     pool: int
     """The jokers, less those that are charged in advance."""
-    starts: Sequence[int] = (0,)
+    start: int = 0
     """The run states of all suits at the first face."""
 
 
@@ -89,9 +89,7 @@ def cheapest_path(
     """
     faces, last, back = plan.faces, len(plan.faces), STATE_BITS * (plan.suits - 1)
     seen: list[dict[int, int]] = [{} for _ in range(last + 1)]
-    waiting: dict[int, list[_Node]] = {
-        0: [(0, 0, lanes, 0, plan.pool, plan.jokers, None) for lanes in plan.starts]
-    }
+    waiting: dict[int, list[_Node]] = {0: [(0, 0, plan.start, 0, plan.pool, plan.jokers, None)]}
     bounds = [0]
     visited = 0
 

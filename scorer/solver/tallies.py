@@ -44,10 +44,8 @@ class Tally(NamedTuple):
     unsettled: frozenset[Claim] = frozenset()
     scattered: frozenset[Claim] = frozenset()
     """The claims that still lack three pieces together."""
-    ones: int = 0
-    """Set aside for the place after the top rank."""
     rack_ones: int = 0
-    """Those of them that may go into homes."""
+    """The rack's 1s that are set aside for homes to take after the top rank."""
     own_jokers: tuple[Claim, ...] = ()
     """A claim for each of its jokers that has a place. Any more in its home are from the rack."""
 
@@ -63,14 +61,15 @@ class FromRack(NamedTuple):
 
 class Place(NamedTuple):
     number: int
-    have: int | None
-    """None after the top rank, where the tally's 1s go."""
+    have: int
+    after_top: bool
     room: int
     """The places after this one."""
     entering: tuple[tuple[Claim, ...], ...]
     """The melds that begin here, each with its readings, of which one must be met."""
     keep_three: bool
-    sets_aside: bool
+    top_ones: int
+    """At the first place, the most 1s that may go after the top rank."""
     thrifty: bool
     rack: FromRack | None
     """What homes may take. None where borrowed pieces go anywhere, and so no run is a home."""
@@ -78,7 +77,6 @@ class Place(NamedTuple):
 
 class Step(NamedTuple):
     real: int
-    aside: int
     tally: Tally
     slots: tuple[Slot, ...]
     """For each run of `tally`."""
@@ -88,26 +86,24 @@ class Step(NamedTuple):
 @lru_cache(maxsize=1 << 15)
 def steps_from(tally: Tally, place: Place, wild: int) -> tuple[Step, ...]:
     """The ways on that put `wild` jokers into runs at this place."""
-    have = tally.ones if place.have is None else place.have
     found: dict[tuple[int, Tally, FromRack], Step] = {}
     for readings in product(*place.entering):
         unsettled = tally.unsettled.union(readings)
         scattered = tally.scattered.union(readings if place.keep_three else ())
         before = tally._replace(unsettled=unsettled, scattered=scattered)
         hopeful = sorted(claim for claim in unsettled if _may_credit(claim, place.number))
-        for slots in _slots(tally.runs, place, have, wild):
+        for slots in _slots(tally.runs, place, wild):
             for owners in _owners(before, place, slots):
                 for credits in _credits(hopeful, slots, owners, place, frozenset()):
                     spend(6)
                     if step := _step(before, place, slots, owners, credits):
                         found.setdefault((step.real, step.tally, step.from_rack), step)
-    if not place.sets_aside:
+    if not (place.rack and place.top_ones):
         return tuple(found.values())
     return tuple(
-        Step(real, aside, after._replace(ones=aside, rack_ones=n), slots, FromRack(copies + n, jokers))
-        for real, _, after, slots, (copies, jokers) in found.values()
-        for aside in range(have - real + 1)
-        for n in range(min(aside, place.rack.copies - copies) + 1 if place.rack else 1)
+        Step(real, after._replace(rack_ones=aside), slots, FromRack(copies + aside, jokers))
+        for real, after, slots, (copies, jokers) in found.values()
+        for aside in range(min(place.top_ones, place.rack.copies - copies) + 1)
     )
 
 
@@ -122,10 +118,10 @@ def _may_end(run: Run) -> bool:
     return not needs and all(claim.fixed and not pieces == jokers == 1 for claim, pieces, jokers in marks)
 
 
-def _slots(runs: Sequence[Run], place: Place, have: int, wild: int) -> Iterator[list[Slot]]:
+def _slots(runs: Sequence[Run], place: Place, wild: int) -> Iterator[list[Slot]]:
     """No run begins just as another ends, since joining the two never hurts, unless one is a home."""
     free = [index for index, run in enumerate(runs) if _may_end(run)]
-    for count in range(wild + (have if place.have is None else 0), wild + have + 1):
+    for count in range(wild, wild + place.have + 1):
         fewest = max(0, len(runs) - count)
         for ending in range(fewest, (len(free) if place.rack else fewest) + 1):
             begun = count - len(runs) + ending
@@ -209,7 +205,7 @@ def _step(
     if place.rack:
         from_rack, own_jokers = _from_rack(before, place, slots, owners, credits)
         own_jokers = tuple(claim for claim in own_jokers if claim in unsettled or (claim,) in owners)
-        copies = before.rack_ones if place.have is None else place.rack.copies
+        copies = before.rack_ones if place.after_top else place.rack.copies
         if from_rack.copies > copies or from_rack.jokers > place.rack.jokers:
             return None
 
@@ -219,8 +215,8 @@ def _step(
     ]
     order = sorted(range(len(runs)), key=runs.__getitem__)
     open_runs, real = tuple(runs[slot] for slot in order), sum(not wild for _, wild in slots)
-    after = Tally(open_runs, frozenset(unsettled), scattered, before.ones, before.rack_ones, own_jokers)
-    return Step(real, 0, after, tuple(slots[slot] for slot in order), from_rack)
+    after = Tally(open_runs, frozenset(unsettled), scattered, before.rack_ones, own_jokers)
+    return Step(real, after, tuple(slots[slot] for slot in order), from_rack)
 
 
 def _from_rack(
