@@ -27,7 +27,6 @@ from webapp.server.awake import QUIET_SECONDS, keep_awake
 from webapp.server.certificate import tls_context
 from webapp.server.connections import WebServer
 from webapp.server.side_process import SideProcess
-from webapp.storage.faults import naming_faults
 from webapp.web.services import Services
 
 DEFAULT_PORT = 8413
@@ -59,8 +58,7 @@ def _run(host: str, port: int, data: Path, open_browser: bool) -> None:
         network: LocalNetwork = services.hosting.network
         network.port = listener.getsockname()[1]
         network.https_port = _start_https(server, host, port, data)
-        with naming_faults(services.database.path):
-            latest = services.matches.played(most=1)
+        latest = services.matches.played(most=1)
         services.hosting.photos.warm_up(latest[0].rules if latest else CLASSIC)
         threading.Thread(target=_compile_templates, args=(app,), daemon=True).start()
         heartbeat = app.extensions["heartbeat"]

@@ -13,13 +13,14 @@ from webapp.game.draft import Draft
 from webapp.game.match import Match
 from webapp.storage.database import Database
 from webapp.storage.encoding import EDIT_LIST, to_json
+from webapp.storage.faults import naming_faults
 
 MOST_PER_GAME = 40
 _KEEP_PHOTOS = "keep_photos"
 _ONE = "match_id = ? AND number = ?"
 
 
-def _check(row: sqlite3.Row) -> Check:
+def check_in(row: sqlite3.Row) -> Check:
     unedited = Corrections(decode(row["draft"], type=Draft))
     return Check(
         id=row["number"],
@@ -107,4 +108,6 @@ class Checks:
         self._db.run("DELETE FROM checks WHERE NOT kept AND datetime(made) < datetime('now', '-2 days')")
 
     def _where(self, condition: str, *values: object) -> list[Check]:
-        return [_check(row) for row in self._db.run(f"SELECT * FROM checks WHERE {condition}", *values)]
+        rows = self._db.run(f"SELECT * FROM checks WHERE {condition}", *values)
+        with naming_faults(self._db.path):
+            return [check_in(row) for row in rows]

@@ -10,8 +10,8 @@ from typing import Any
 
 from webapp.storage.faults import DiskFullError as DiskFullError
 from webapp.storage.faults import StorageError as StorageError
-from webapp.storage.faults import fault_of, naming_faults
-from webapp.storage.formats import FORMAT, upgrade
+from webapp.storage.faults import checked_format, fault_of, is_damage, naming_faults, tables_in
+from webapp.storage.formats import upgrade
 
 FILE_NAME = "meldcam.sqlite3"
 
@@ -53,30 +53,20 @@ class Database:
     def _prepare(self) -> None:
         # Keeps a second server out, which would take this one's running clocks for those of a crash.
         self.run("PRAGMA locking_mode = EXCLUSIVE")
-        found = self.value("PRAGMA user_version")
-        if found > FORMAT:
-            raise StorageError(self.path, "newer")
-        if (found > 0) != bool(self._tables()) or (found and "matches" not in self._tables()):
-            raise StorageError(self.path, "foreign")
-        if self.value("PRAGMA quick_check(1)") != "ok":
-            raise StorageError(self.path, "damaged")
+        found = checked_format(self._connection, self.path)
         if not found:
             self.run("PRAGMA auto_vacuum = FULL")
         for pragma in _PRAGMAS:
             self.run(f"PRAGMA {pragma}")
         upgrade(self._connection, found, self.path)
         self._connection.create_function("note_deletion", 0, lambda: setattr(self, "_deleted", True))
-        for number, table in enumerate(self._tables() - {"taps"}):
+        for number, table in enumerate(tables_in(self._connection) - {"taps"}):
             self.run(
                 f'CREATE TEMP TRIGGER deletion_{number} AFTER DELETE ON "{table}" '
                 "BEGIN SELECT note_deletion(); END"
             )
         self._deleted = True  # A server that was killed may have left a log.
         self.checkpoint()
-
-    def _tables(self) -> set[str]:
-        listed = self.run("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
-        return {row["name"] for row in listed}
 
     def close(self) -> None:
         with self._lock:
@@ -110,7 +100,12 @@ class Database:
 
     def run(self, sql: str, *values: object) -> list[sqlite3.Row]:
         with self._lock:
-            return self._connection.execute(sql, values).fetchall()
+            try:
+                return self._connection.execute(sql, values).fetchall()
+            except sqlite3.DatabaseError as error:
+                if is_damage(error):
+                    raise StorageError(self.path, "damaged") from error
+                raise
 
     def value(self, sql: str, *values: object) -> Any:
         """The first column of the first row, or None when there is no row."""

@@ -51,9 +51,33 @@ def fault_of(error: Exception) -> Fault:
     return _BY_CODE.get(primary_code, "damaged")
 
 
+def is_damage(error: sqlite3.DatabaseError) -> bool:
+    """As against a mistake in a query. Text that is not UTF-8 is found by Python, and so has no code."""
+    if not hasattr(error, "sqlite_errorcode"):
+        return isinstance(error, sqlite3.OperationalError)
+    return error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def tables_in(connection: sqlite3.Connection) -> set[str]:
+    sql = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+    return {name for (name,) in connection.execute(sql)}
+
+
+def checked_format(connection: sqlite3.Connection, path: Path) -> int:
+    """0 for an empty database. Raises StorageError for one that this meldcam must leave alone."""
+    found, tables = connection.execute("PRAGMA user_version").fetchone()[0], tables_in(connection)
+    if found > FORMAT:
+        raise StorageError(path, "newer")
+    if (found or tables) and not (found > 0 and "matches" in tables):
+        raise StorageError(path, "foreign")
+    if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
+        raise StorageError(path, "damaged")
+    return found
+
+
 @contextmanager
 def naming_faults(path: Path) -> Iterator[None]:
-    """Around the first reading of a file. Damage inside a value passes SQLite's own check, and shows here."""
+    """Around the reading of stored values. Damage inside one passes SQLite's own check, and shows here."""
     try:
         yield
     except (sqlite3.Error, msgspec.MsgspecError, ValueError, LookupError, TypeError) as error:

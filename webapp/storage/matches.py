@@ -18,6 +18,7 @@ from webapp.game.terms import Player, Terms
 from webapp.game.topics import GAME, RESULTS, TERMS
 from webapp.storage.database import Database
 from webapp.storage.encoding import EventRow, summary
+from webapp.storage.faults import naming_faults
 
 _FOLDED_LOGS = 32
 _UNSEEN = Seen()
@@ -102,7 +103,8 @@ class Matches:
         return bool(self._db.value("SELECT 1 FROM matches WHERE watched_until > ? LIMIT 1", moment))
 
     def _fold(self, log: Log, rows: Sequence[EventRow]) -> Log:
-        log = log.extended(row.record() for row in rows)
+        with naming_faults(self._db.path):
+            log = log.extended(row.record() for row in rows)
         with self._folding:
             self._folded.pop(log.match.id, None)
             self._folded[log.match.id] = rows[-1], log
@@ -112,4 +114,5 @@ class Matches:
 
     def _scorecards(self, condition: str, *values: object) -> list[Scorecard]:
         rows = self._db.run(f"SELECT scorecard FROM matches WHERE {condition}", *values)
-        return [decode(row["scorecard"], type=Scorecard) for row in rows]
+        with naming_faults(self._db.path):
+            return [decode(row["scorecard"], type=Scorecard) for row in rows]

@@ -12,7 +12,7 @@ from itertools import takewhile
 from webapp.game.commands.turns import StopForDowntime
 from webapp.game.log import Log
 from webapp.game.match import Match
-from webapp.storage.checks import Checks
+from webapp.storage.checks import Checks, check_in
 from webapp.storage.database import Database
 from webapp.storage.encoding import EDIT_LIST, EventRow
 from webapp.storage.format_1 import IMPORTED
@@ -79,6 +79,7 @@ class _Merger:
         )
 
     def _take_check(self, row: sqlite3.Row, match_id: int, common: int) -> bool:
+        check_in(row)  # A damaged one must fail now, and not on a page.
         same = "SELECT id, edits FROM checks WHERE match_id = ? AND made = ? AND device = ? AND draft = ?"
         edits = EDIT_LIST.decode(row["edits"])
         for twin in self._db.run(same, match_id, row["made"], row["device"], row["draft"]):

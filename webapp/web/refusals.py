@@ -7,7 +7,7 @@ from werkzeug.exceptions import HTTPException
 from scorer import InputError
 from vision.photo_errors import CAUSES, PhotoError, WrongBoxError
 from webapp.game.refusals import Code, Refused
-from webapp.storage.database import DiskFullError
+from webapp.storage.database import DiskFullError, StorageError
 from webapp.web import sentences
 from webapp.web.hosting import MOST_PER_MINUTE, TooManyPhotosError
 
@@ -58,6 +58,12 @@ def _explain(error: Exception) -> tuple[str, int]:
                 "Everything before it is safe. Free some space and try again."
             )
             return sentence, 507
+        case StorageError():
+            sentence = _(
+                "The file of saved games is damaged. Stop meldcam, move meldcam.sqlite3 out of its folder, "
+                "start again and restore a backup under History."
+            )
+            return sentence, 500
         case HTTPException(code=404):
             return _("There is nothing here, or not any longer."), 404
         case HTTPException(code=413):
@@ -83,6 +89,7 @@ def init_app(app: Flask) -> None:
         TooManyPhotosError,
         Refused,
         DiskFullError,
+        StorageError,
         HTTPException,
     ):
         app.register_error_handler(kind, _answer)

@@ -70,3 +70,20 @@ def test_a_read_only_file_or_folder_is_named_with_the_way_out(tmp_path, monkeypa
     with pytest.raises(StorageError, match=r"read-only\. Allow writing") as raised:
         Database(tmp_path)
     assert f"{tmp_path / name}:" in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("damage", "page"),
+    [
+        ("UPDATE matches SET scorecard = '{' WHERE id = 1", "/history/"),
+        ("UPDATE events SET event = CAST(x'ff' AS TEXT) WHERE match_id = 1", "/m/1/"),
+        ("UPDATE events SET event = '{}' WHERE match_id = 1", "/m/1/"),
+    ],
+)
+def test_damage_inside_an_old_match_is_named_on_its_page_and_play_goes_on(evening, damage, page):
+    evening.match()
+    phone = evening.match()
+    evening.services.database.run(damage)
+    evening.restart(clock_reads=5)
+    assert "damaged. Stop meldcam, move meldcam.sqlite3" in evening.host.get(page).text
+    assert phone.tap("start").clock[0] == "running"

@@ -11,7 +11,18 @@ from webapp.web import drawing
 from webapp.web.commits import use
 from webapp.web.hosting import MOST_BYTES
 from webapp.web.services import services
-from webapp.web.views import checks, clock, corrections, history, invite, match, practice, scores, setup
+from webapp.web.views import (
+    backup,
+    checks,
+    clock,
+    corrections,
+    history,
+    invite,
+    match,
+    practice,
+    scores,
+    setup,
+)
 
 
 def _load_match() -> Response | None:
@@ -62,7 +73,7 @@ def init_app(app: Flask) -> None:
     in_match.url_defaults(_stay_in_match)
     for feature in (clock, checks, corrections, scores, match, invite):
         in_match.register_blueprint(feature.blueprint)
-    for blueprint in (in_match, setup.blueprint, history.blueprint, practice.blueprint):
+    for blueprint in (in_match, setup.blueprint, history.blueprint, backup.blueprint, practice.blueprint):
         app.register_blueprint(blueprint)
     app.jinja_env.globals.update(
         clock_state=_clock_state,

@@ -21,7 +21,7 @@ def _oldest_first() -> list[Scorecard]:
     return with_one_spelling(services.matches.played())[::-1]
 
 
-def _download(content: bytes, name: str) -> Response:
+def download(content: bytes, name: str) -> Response:
     response = send_file(io.BytesIO(content), as_attachment=True, download_name=name)
     response.cache_control.no_store = True
     return response
@@ -51,13 +51,13 @@ def show() -> str:
 
 @blueprint.get("/scores.csv")
 def scores_csv() -> Response:
-    return _download(exports.to_csv(_oldest_first()), "meldcam-scores.csv")
+    return download(exports.to_csv(_oldest_first()), "meldcam-scores.csv")
 
 
 @blueprint.get("/scores.json")
 def scores_json() -> Response:
     text = json.dumps(exports.to_json(_oldest_first()), ensure_ascii=False, indent=2)
-    return _download(text.encode(), "meldcam-scores.json")
+    return download(text.encode(), "meldcam-scores.json")
 
 
 @blueprint.get("/photos.zip")
@@ -67,7 +67,7 @@ def photos_zip() -> Response:
         for number, check in enumerate(_exportable(services.checks.kept()), 1)
         if (jpeg := services.checks.photo(check))
     )
-    return _download(dataset.to_zip(photos), "meldcam-photos.zip")
+    return download(dataset.to_zip(photos), "meldcam-photos.zip")
 
 
 @blueprint.post("/keep-photos")

@@ -1,0 +1,36 @@
+"""A backup is one SQLite file, made and read in memory while play goes on."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from webapp.storage.database import Database
+from webapp.storage.faults import StorageError, checked_format, naming_faults
+from webapp.storage.merging import merge
+
+_NAME = Path("the backup")
+_JOURNAL_FLAGS = slice(18, 20)
+_NO_LOG = b"\x01\x01"
+
+
+def back_up(database: Database) -> bytes:
+    """Everything but the host's key, so that whoever is given a backup cannot open this server with it."""
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
+        database.copy_into(copy)
+        copy.executescript("PRAGMA secure_delete = ON; DELETE FROM settings WHERE name = 'host_key'")
+        return copy.serialize()
+
+
+def restore(database: Database, content: bytearray) -> list[int]:
+    """Adds what a backup, or a database of any format, has and this one lacks. `content` is used up.
+
+    Returns the ids of the matches that gained something. Raises StorageError, and then changes nothing.
+    """
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as other, naming_faults(_NAME):
+        # SQLite opens no file in memory whose header says that it has a write-ahead log.
+        content[_JOURNAL_FLAGS] = _NO_LOG
+        other.deserialize(content)
+        content.clear()
+        if not checked_format(other, _NAME):
+            raise StorageError(_NAME, "foreign")
+        return merge(database, other)
