@@ -10,9 +10,9 @@ import pillow_heif
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, JpegImagePlugin, UnidentifiedImageError
 
+from vision.photo import ENOUGH_SIDE, JPEG_QUALITY
 from vision.photo_errors import MAX_MEMORY, MAX_PIXELS, PhotoError
 
-_ENOUGH_SIDE = 1500
 _FORMATS = ("JPEG", "PNG", "HEIF", "WEBP")
 _QUARTER_TURNS = (5, 6, 7, 8)
 _PROGRAM_MEMORY = 95_000_000
@@ -30,7 +30,7 @@ def decode(data: bytes, name: str) -> tuple[tuple[int, int], NDArray[np.uint8]]:
             width, height = image.size
             if width * height > MAX_PIXELS:
                 raise PhotoError.of("too_many_pixels", name)
-            shrink = max(1, max(image.size) / _ENOUGH_SIDE)
+            shrink = max(1, max(image.size) / ENOUGH_SIDE)
             image.draft("RGB", (math.ceil(width / shrink), math.ceil(height / shrink)))
             if _peak_memory(image, width * height, len(data)) > MAX_MEMORY:
                 raise PhotoError.of("too_much_memory", name)
@@ -83,7 +83,7 @@ def _webp(header: Image.Image, data: bytes) -> Image.Image:
 def _upright_pixels(image: Image.Image) -> NDArray[np.uint8]:
     if image.mode != "RGB":
         image = image.convert("RGB")
-    if (factor := max(image.size) // _ENOUGH_SIDE) > 1:
+    if (factor := max(image.size) // ENOUGH_SIDE) > 1:
         image = image.reduce(factor)
     ImageOps.exif_transpose(image, in_place=True)
     return np.asarray(image)
@@ -91,5 +91,5 @@ def _upright_pixels(image: Image.Image) -> NDArray[np.uint8]:
 
 def encode_jpeg(pixels: NDArray[np.uint8]) -> bytes:
     """A JPEG of the pixels alone, with no metadata."""
-    Image.fromarray(pixels).save(file := io.BytesIO(), "JPEG", quality=88)
+    Image.fromarray(pixels).save(file := io.BytesIO(), "JPEG", quality=JPEG_QUALITY)
     return file.getvalue()

@@ -9,6 +9,10 @@ from numpy.typing import NDArray
 from vision.photo_errors import MAX_BYTES, PhotoError
 from vision.photo_errors import MAX_PIXELS as MAX_PIXELS
 
+ENOUGH_SIDE = 1500
+"""A decoder may shrink a photo as long as its long side keeps this many pixels."""
+JPEG_QUALITY = 88
+
 
 @dataclass(frozen=True)
 class Photo:

@@ -96,6 +96,31 @@ def serve(host: str | None, port: int | None, data: Path | None, no_browser: boo
 
 
 @meldcam.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--cache",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where downloaded packages are kept. The default is your user's cache folder.",
+)
+def pocket(folder: Path, cache: Path | None) -> None:
+    """Write a static site that runs meldcam on one phone.
+
+    Any HTTPS file host can serve it, under any path. The build needs Node.js, and once the internet.
+    """
+    from webapp.pocket.building.site import build
+    from webapp.pocket.building.tools import BuildError
+
+    gc.enable()
+    try:
+        build(folder, cache, lambda step: click.echo(f"{step}...", err=True))
+    except (BuildError, OSError) as error:
+        raise BadInput(str(error)) from None
+    trial = f'python -m http.server --bind 127.0.0.1 --directory "{folder}"'
+    print_lines([f"Wrote the site to {folder}.", f"To try it at http://localhost:8000/, run: {trial}"])
+
+
+@meldcam.command()
 @click.argument("photos", metavar="PHOTO...", nargs=-1, required=True)
 @_common_options
 def read(photos: tuple[str, ...], rules: RuleSet, annotate: Path | None, as_json: bool) -> None:

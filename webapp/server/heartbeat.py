@@ -41,7 +41,7 @@ class Heartbeat:
 
     def beat(self) -> None:
         """It writes only while some clock is running."""
-        if self._has_slept():
+        if self.has_slept():
             self.stop_clocks()
         elif self._matches.any_deadline_after(self._db.setting(_ALIVE)):
             with self._db.transaction():
@@ -54,7 +54,7 @@ class Heartbeat:
         for match_id in stopped:
             self._live.publish(match_id)
 
-    def _has_slept(self) -> bool:
+    def has_slept(self) -> bool:
         """The monotonic clock runs on through sleep on Windows. On Linux and macOS only the date does."""
         now, date = self._now(), time.time()
         counted, passed = now - self._last_beat, date - self._last_date

@@ -1,0 +1,95 @@
+"""Writes the static site."""
+
+import json
+import struct
+from collections.abc import Callable
+from pathlib import Path
+
+from jinja2 import Environment
+from platformdirs import user_cache_path
+
+from scorer import CLASSIC
+from vision.boxes import BOXES
+from vision.marks.networks import default_folder
+from webapp.pocket.building import notices, python_files
+from webapp.pocket.building.folders import CODE, read_folder, write_folder
+from webapp.pocket.building.packages import Files, Package, fetch
+from webapp.pocket.building.release import Stage, pack, version_of
+from webapp.pocket.building.tools import BuildError
+
+_PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", python_files.STDLIB)
+_ONNXRUNTIME = (
+    "dist/ort.wasm.min.mjs",
+    "dist/ort-wasm-simd-threaded.mjs",
+    "dist/ort-wasm-simd-threaded.wasm",
+)
+_COLOUR = "#12382e"
+
+
+def build(folder: Path, cache: Path | None = None, tell: Callable[[str], None] = lambda step: None) -> None:
+    """Replaces the site in `folder`, if there is one. Raises BuildError or OSError."""
+    visible = [path.name for path in folder.glob("[!.]*")]
+    if visible and "parts" not in visible:
+        raise BuildError(f"{folder} has other files in it. Choose a new or empty folder, or an earlier site.")
+    folder.mkdir(parents=True, exist_ok=True)
+    tell("Fetching and checking the packages")
+    packages = fetch(cache or user_cache_path("meldcam", appauthor=False) / "pocket")
+    tell("Compiling the app for the browser")
+    files = _site(packages)
+    write_folder(folder, files)
+    for part in (folder / "parts").iterdir():
+        if f"parts/{part.name}" not in files:
+            part.unlink()
+
+
+def _site(packages: dict[str, Package]) -> Files:
+    own, static = read_folder(CODE / "webapp/pocket/site"), read_folder(CODE / "webapp/web/static")
+    service_worker, index, about, words = map(own.pop, ("sw.js", "index.html", "about.html", "words.json"))
+    icons = {f"icons/{name}": data for name, data in static.items() if name.startswith(("favicon", "icon-"))}
+    shell = own | icons | {"manifest.webmanifest": _manifest(icons)}
+
+    stages = _programs(packages)
+    stages["app"] |= {f"app/static/{name}": data for name, data in static.items()}
+    stages["app"]["about.html"] = _render(about, licences=notices.licences(packages))
+    page = {"words": json.loads(words), "icons": list(icons)}
+    version = version_of(stages | {"shell": shell | {"index.html": _render(index, **page)}})
+    stages["shell"] = shell | {"index.html": _render(index, **page, version=version)}
+
+    # A first visit has no service worker yet, and gets these from the host as they are.
+    plain = stages["shell"] | {"about.html": stages["app"]["about.html"], "sw.js": service_worker}
+    return pack(stages, version) | plain | {"source.zip": notices.source_zip()}
+
+
+def _programs(packages: dict[str, Package]) -> dict[Stage, Files]:
+    pyodide = packages["pyodide"].files(_PYODIDE.__contains__)
+    app = {f"pyodide/{name}": data for name, data in pyodide.items()} | python_files.archives(
+        packages, pyodide
+    )
+    runtime = packages["onnxruntime-web"].files(_ONNXRUNTIME.__contains__)
+    reader = {path.replace("dist/", "onnxruntime/"): data for path, data in runtime.items()}
+    reader |= read_folder(default_folder(), "models/", "*.onnx") | {
+        "python/numpy.tar": app.pop("python/numpy.tar")
+    }
+    other_boxes = [f"models/{box}.onnx" for box in BOXES if box != CLASSIC.box]
+    chosen = {path: reader.pop(path) for path in other_boxes if path in reader}
+    return {"app": app, "reader": reader, "chosen": chosen}
+
+
+def _render(template: bytes, **values: object) -> bytes:
+    return Environment(autoescape=True).from_string(template.decode()).render(values).encode()
+
+
+def _manifest(icons: Files) -> bytes:
+    def sizes(path: str) -> str:
+        return "{}x{}".format(*struct.unpack(">II", icons[path][16:24])) if path.endswith(".png") else "any"
+
+    manifest = {
+        "name": "meldcam",
+        "start_url": "./",
+        "scope": "./",
+        "display": "standalone",
+        "background_color": _COLOUR,
+        "theme_color": _COLOUR,
+        "icons": [{"src": path, "sizes": sizes(path)} for path in icons],
+    }
+    return json.dumps(manifest).encode()

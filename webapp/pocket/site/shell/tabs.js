@@ -1,0 +1,29 @@
+// One tab at a time runs the app on the stored games.
+import { tell, withdraw } from "./notices.js";
+import { SITE } from "./releases.js";
+
+const LOCK = `meldcam ${SITE}`;
+// A page that is being reloaded lets go within this time.
+const PATIENCE_MS = 700;
+
+/** Resolves when the other tab closes, or the player takes over. `onLost` is called when another does. */
+export function becomeOnlyTab(onLost) {
+  return new Promise((resolve) => {
+    const waiting = new AbortController();
+    let holds = false;
+    const hold = () => {
+      holds = true;
+      clearTimeout(timer);
+      withdraw("tab");
+      resolve();
+      return new Promise(() => {});
+    };
+    const request = (options) => navigator.locks.request(LOCK, options, hold).catch(() => holds && onLost());
+    const takeOver = () => {
+      waiting.abort();
+      request({ steal: true });
+    };
+    const timer = setTimeout(() => tell("tab", "elsewhere", { use_here: takeOver }), PATIENCE_MS);
+    request({ signal: waiting.signal });
+  });
+}
