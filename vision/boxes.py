@@ -22,12 +22,12 @@ class Box:
     outline: tuple[float, float, float, float]
     """Left, top, right and bottom of what to draw round a mark, in its frame."""
     marks_per_piece: int
+    piece_width: float
+    """About how wide a piece is, in its marks' units."""
     search_side: int
     """The long side of the detector's first look at a photo."""
     best_unit: float
     """The size of mark, in pixels, that the detector finds best. A fan's crowded indices need more."""
-    figure_softening: float = 1.0
-    """Divides the suit logits of ranks from 10, where only a figure's hand and its frame tell the suit."""
 
     def suit_class(self, letter: str) -> int:
         return next(index for index, letters in enumerate(self.suits) if letter in letters)
@@ -60,6 +60,7 @@ TILES = Box(
     place_view=(Window(48, 48, 6.5, (0, 0.4)),),
     outline=(-0.47, -0.45, 0.47, 0.9),
     marks_per_piece=1,
+    piece_width=1,
     search_side=640,
     best_unit=26,
 )
@@ -73,6 +74,7 @@ FRENCH = Box(
     place_view=(Window(48, 48, 3, (0, 5)),),
     outline=(-0.4, -0.65, 0.4, 0.65),
     marks_per_piece=4,
+    piece_width=5,
     search_side=1024,
     best_unit=34,
 )
@@ -86,8 +88,8 @@ SPANISH = Box(
     place_view=(Window(48, 48, 2.4, (0, 6.5)),),
     outline=(-0.5, -0.5, 0.5, 0.5),
     marks_per_piece=2,
+    piece_width=7,
     search_side=1024,
     best_unit=28,
-    figure_softening=1.6,
 )
 BOXES = {box.name: box for box in (TILES, FRENCH, SPANISH)}

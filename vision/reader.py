@@ -1,31 +1,36 @@
 """Photo in, one Reading out."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from scorer import CLASSIC, Piece, RuleSet
-from vision.boxes import BOXES, TILES, Box
+from scorer import CLASSIC, RuleSet
+from vision.boxes import BOXES, Box
 from vision.layout.bodies import Body
 from vision.layout.cautions import Inspector
+from vision.layout.guesses import Guess, as_a_meld, within_the_box
 from vision.layout.merging import bodies_of
 from vision.layout.overlaps import weigh_by_cover
-from vision.layout.rack_or_table import rack_odds
+from vision.layout.rack_or_table import rack_signs
+from vision.layout.regrouping import part_at_seams, row_questions
 from vision.layout.rows import lay_out
 from vision.marks.crops import Pyramid, to_pixels
-from vision.marks.inks import compare_inks
-from vision.marks.mark_reader import MarkReader
-from vision.marks.neighbours import settle_way_up
+from vision.marks.inks import name_inks
+from vision.marks.mark import Mark, poses_of
+from vision.marks.mark_reader import MarkReader, TooManyMarksError
+from vision.marks.neighbours import papers, settle_way_up
 from vision.marks.networks import default_folder, network
-from vision.marks.search import find_marks
+from vision.marks.search import find_marks, planes_of
 from vision.marks.wrong_box import require_box
 from vision.photo import Photo, load_photo
+from vision.photo_errors import MAX_PIECES, PhotoError
+from vision.reading import SURE_FROM as SURE_FROM
 from vision.reading import Place, Reading, SeenPiece
 
-SURE_FROM = 0.95
-"""A piece with less confidence is doubtful."""
-_OPEN_FROM = 0.004
-"""Another reading with this chance is one that the image leaves open."""
+_FAINTEST = 0.03
+_DARKEST = 28
+"""Of the pieces' paper, in levels of 255. Below it inks are lost in rounding, and whole rows with them."""
 
 
 def warm_up(rules: RuleSet = CLASSIC) -> None:
@@ -38,42 +43,68 @@ def read_photo(photo: Photo | Path | str, rules: RuleSet = CLASSIC, models: Path
     """Raises PhotoError for a bad file, and its subclass WrongBoxError for another box's pieces."""
     if not isinstance(photo, Photo):
         photo = load_photo(photo)
-    box, image = BOXES[rules.box], Pyramid(photo.pixels)
-    reader = MarkReader(models or default_folder(), image, box, rules.suits)
-    marks = find_marks(reader)
-    require_box(photo.name, reader, marks, rules.suits)
-    marks = reader.place([mark for mark in marks if mark.presence > 0.05])
-    if box is TILES:
-        found = bodies_of(settle_way_up(compare_inks(image, marks)), box)
-    else:
-        found = weigh_by_cover(bodies_of(marks, box), np.array(photo.pixels.shape[1::-1]))
-    bodies = [body for body in found if body.presence >= 0.5]
-    faint = [body for body in found if body.presence < 0.5]
+    reader = MarkReader(models or default_folder(), Pyramid(photo.pixels), BOXES[rules.box], rules.suits)
+    marks = _marks(photo, reader, rules)
+    found = pieces_among(marks, reader, rules)
+    bodies, faint = ([body for body in found if (body.presence >= 0.5) is real] for real in (True, False))
+    if len(bodies) > MAX_PIECES:
+        raise PhotoError.of("too_many_pieces", photo.name)
 
-    cards, scale = box.marks_per_piece > 1, photo.size[0] / photo.pixels.shape[1]
-    layout = lay_out(bodies, cards)
-    odds = rack_odds(layout.rows, bodies, cards)
-    names = box.pieces(rules.suits)
+    names = reader.box.pieces(rules.suits)
+    guesses = [Guess.of(body, names, rules) for body in bodies]
+    laid = part_at_seams(lay_out(bodies, reader.box, reader.calibration), guesses, rules)
+    signs = rack_signs(laid.rows, bodies, planes_of(marks))
+    rack_odds = [float(reader.calibration.weigh("rack", own)) for own in signs]
+    on_table = [row for row, odds in zip(laid.rows, rack_odds, strict=True) if odds <= 0]
+    guesses = _as_melds(on_table, within_the_box(guesses, rules), rules)
+
+    scale = photo.size[0] / photo.pixels.shape[1]
+    inspector = Inspector(reader.image, scale, reader.box, bodies, laid, rack_odds)
+    cautions = inspector.cautions(faint) + inspector.surplus(guesses, rules)
+    cautions += inspector.asking(row_questions(on_table, laid.near, guesses, rules))
     pieces: list[SeenPiece] = []
     melds = []
-    for row, row_odds in zip(layout.rows, odds, strict=True):
+    for row, odds in zip(laid.rows, rack_odds, strict=True):
+        place: Place = "rack" if odds > 0 else "table"
         melds.append(tuple(range(len(pieces), len(pieces) + len(row))))
-        pieces += [_seen(bodies[i], box, names, "rack" if row_odds > 0 else "table", scale) for i in row]
-    cautions = Inspector(image, scale, bodies, layout, odds).cautions(faint, cards)
+        pieces += [_seen(bodies[i], guesses[i], reader.box, place, scale) for i in row]
     return Reading(photo.size, tuple(pieces), tuple(melds), cautions)
 
 
-def _seen(body: Body, box: Box, names: list[Piece], place: Place, scale: float) -> SeenPiece:
-    chances = np.append(body.chances * body.presence, 1 - body.presence)
-    best = int(body.chances.argmax())
-    others = [index for index in np.argsort(-chances).tolist() if index != best]
-    left_open = (
-        [others[0], *(i for i in others[1:] if chances[i] > _OPEN_FROM)] if chances[best] < SURE_FROM else []
-    )
+def _marks(photo: Photo, reader: MarkReader, rules: RuleSet) -> list[Mark]:
+    """Raises PhotoError when they show that the photo cannot be ruled on."""
+    try:
+        marks = find_marks(reader)
+    except TooManyMarksError:
+        raise PhotoError.of("too_many_pieces", photo.name) from None
+    present = poses_of([mark for mark in marks if mark.presence > 0.5])
+    paper = np.median(papers(reader.image, present).max(1)) if len(present) else reader.image.level(4).max()
+    if paper < _DARKEST:
+        raise PhotoError.of("too_dark", photo.name)
+    require_box(photo.name, reader, marks, rules.suits)
+    return reader.place([mark for mark in marks if mark.presence > _FAINTEST])
+
+
+def pieces_among(marks: list[Mark], reader: MarkReader, rules: RuleSet) -> list[Body]:
+    """The physical pieces, faint ones too, each judged against the others."""
+    if reader.box.marks_per_piece > 1:
+        return weigh_by_cover(bodies_of(marks, reader.box), np.array(reader.image.level(0).shape[1::-1]))
+    marks = name_inks(reader.image, marks, rules.suits)
+    marks = settle_way_up(marks, reader.calibration)
+    return bodies_of(marks, reader.box)
+
+
+def _as_melds(rows: Sequence[Sequence[int]], guesses: list[Guess], rules: RuleSet) -> list[Guess]:
+    chosen = dict(enumerate(guesses))
+    for row in rows:
+        chosen.update(zip(row, as_a_meld([guesses[index] for index in row], rules), strict=True))
+    return list(chosen.values())
+
+
+def _seen(body: Body, guess: Guess, box: Box, place: Place, scale: float) -> SeenPiece:
     left, top, right, bottom = box.outline
-    points = to_pixels(
-        body.marks[0].pose, [(0, 0), (left, top), (right, top), (right, bottom), (left, bottom)]
-    )
-    (x, y), a, b, c, d = ((round(x), round(y)) for x, y in (points * scale).tolist())
-    alternatives = tuple(names[index] if index < len(names) else None for index in left_open)
-    return SeenPiece(names[best], x, y, (a, b, c, d), place, float(chances[best]), alternatives)
+    corners = [(0, 0), (left, top), (right, top), (right, bottom), (left, bottom)]
+    points = to_pixels(body.marks[0].pose, corners) * scale
+    (x, y), a, b, c, d = ((round(x), round(y)) for x, y in points.tolist())
+    confidence = guess.chances[guess.piece]
+    return SeenPiece(guess.piece, x, y, (a, b, c, d), place, confidence, guess.alternatives, guess.ink_may_be)

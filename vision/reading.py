@@ -7,6 +7,10 @@ from scorer.pieces import Piece
 from vision.photo_errors import PhotoError as PhotoError
 from vision.photo_errors import WrongBoxError as WrongBoxError
 
+SURE_FROM = 0.95
+"""A piece with less confidence is doubtful."""
+MOST_ALTERNATIVES = 3
+
 Place = Literal["table", "rack"]
 Point = tuple[int, int]
 CautionCode = Literal[
@@ -15,7 +19,6 @@ CautionCode = Literal[
     "glare",
     "blur",
     "too_small",
-    "too_dark",
     "no_colour",
     "unread",
     "too_many_copies",
@@ -36,7 +39,6 @@ _ADVICE: dict[CautionCode, str] = {
     "glare": "Glare in the {region} of the photo may hide a piece. Tilt the phone a little.",
     "blur": "The photo is blurred. Hold still and try again.",
     "too_small": "The pieces are too small to read. Move closer.",
-    "too_dark": "The photo is too dark. Turn on a light, or the flash.",
     "too_many_copies": "The photo seems to hold more copies of a piece than the box does. Check them.",
     "two_melds": "Two melds? A row in the {region} of the photo is valid if it is parted. Move them apart.",
     "one_meld": "One meld? Pieces in the {region} of the photo are valid together. Close them up.",
@@ -60,7 +62,10 @@ class SeenPiece:
     place: Place = "table"
     confidence: float = 1.0
     alternatives: tuple[Piece | None, ...] = ()
-    """The other readings that the image leaves open, likeliest first. None is "no piece here"."""
+    """The other readings that the image leaves open, likeliest first. None is "no piece here".
+
+    When there are `MOST_ALTERNATIVES` of them, still others may be open.
+    """
     ink_may_be: str | None = None
     """The suit of an alternative that holds for all pieces of this ink together, or for none of them."""
 

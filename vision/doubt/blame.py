@@ -11,7 +11,7 @@ from vision.reading import OF_ROWS, Caution
 _MENDED_BY_A_PIECE = ("too_short", "gap", "wraps")
 _MAY_HIDE_A_PIECE = ("cut_off", "glare", "unread")
 _MAY_PART_A_ROW = ("hole", "unclear_row")
-_MAY_FAKE_A_PIECE = ("blur", "too_small", "too_dark", "no_colour", "too_many_copies", "unclear_place")
+_MAY_FAKE_A_PIECE = ("blur", "too_small", "no_colour", "too_many_copies", "unclear_place")
 
 
 def bad_rows(table: Evidence, changes: Changes, rules: RuleSet) -> list[int]:

@@ -3,18 +3,19 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Literal, NamedTuple
 
-from scorer.pieces import Meld, Piece, Rows, Table
+from scorer.pieces import JOKER, Meld, Piece, Rows, Table
 from scorer.rules import RuleSet
 from vision.doubt.nearest_rack import is_far_from, loose_rows, nearest_rack
 from vision.photo_errors import PhotoCode, PhotoError
-from vision.reading import OF_ROWS, Caution, CautionCode, Reading, region_of
+from vision.reading import MOST_ALTERNATIVES, OF_ROWS, Caution, CautionCode, Reading, region_of
 
 MOST_READINGS = 128
 """How many readings are tried before the answer is "unsure"."""
+_MAY_HIDE = ("too_small", "blur", "cut_off", "unread")
 _OF_OTHER_ROWS = ("unclear_place", "left_out")
 
 
@@ -63,7 +64,14 @@ class Evidence:
         rows = [i for i, meld in enumerate(given.melds) if given.pieces[meld[0]].place == "table"]
         unplaced = {caution.meld for caution in given.cautions if caution.code == "unclear_place"}
         rows = rows or [i for i in range(len(given.melds)) if unplaced & {i, None}]
-        return cls._of_reading(source, given, rows, given.cautions)
+        table = cls._of_reading(source, given, rows, given.cautions)
+        # When more readings are open than are offered, a joker stands for the rest.
+        wide_open = {
+            slot: [*others, JOKER]
+            for slot, others in table.options.items()
+            if isinstance(slot[1], int) and len(given.pieces[slot[1]].alternatives) == MOST_ALTERNATIVES
+        }
+        return replace(table, options={**table.options, **wide_open})
 
     @classmethod
     def of_rack(
@@ -129,8 +137,8 @@ class Evidence:
 
     @property
     def cautions_of_a_missed_piece(self) -> tuple[Caution, ...]:
-        """The grave ones, and the mild ones that point at no place where a look found nothing."""
-        return tuple(caution for caution in self.cautions if not (caution.mild and caution.at))
+        """The grave ones, and the mild ones that leave a place unseen."""
+        return tuple(c for c in self.cautions if not c.mild or c.code in _MAY_HIDE)
 
     def parts(self, row: int, changes: Changes) -> Table:
         """What one row is after the changes: usually one meld, but possibly none or several."""

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from vision.marks.crops import Floats
-from vision.marks.mark_reader import Mark
+from vision.marks.mark import Mark
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +37,3 @@ class Body:
     def measure(self, vector: Floats) -> Floats:
         """A pixel vector in this piece's widths and heights."""
         return self._inverse @ vector
-
-
-def alignment(first: Floats, second: Floats) -> float:
-    """The cosine of the turn between two frames, whatever the foreshortening."""
-    (a, b), (c, d) = first[:, :2].tolist()
-    (e, f), (g, h) = second[:, :2].tolist()
-    cos, sin = d * e - b * g + a * h - c * f, a * g - c * e - d * f + b * h
-    return float(cos / max((cos * cos + sin * sin) ** 0.5, 1e-9))

@@ -9,9 +9,9 @@ from itertools import combinations
 
 import numpy as np
 
-from vision.layout.bodies import Body, alignment
-from vision.marks.crops import Floats
-from vision.marks.mark_reader import Mark
+from vision.layout.bodies import Body
+from vision.marks.crops import Floats, alignment
+from vision.marks.mark import Mark
 
 _IN_ITS_CORNER = 0.4
 """How far an index may lie from where the other one puts it, in half diagonals."""

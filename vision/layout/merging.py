@@ -5,10 +5,10 @@ from itertools import combinations
 import numpy as np
 
 from vision.boxes import Box
-from vision.layout.bodies import Body, alignment
+from vision.layout.bodies import Body
 from vision.layout.four_corners import mend_sides
-from vision.marks.crops import Floats
-from vision.marks.mark_reader import Mark
+from vision.marks.crops import Floats, alignment
+from vision.marks.mark import Mark
 
 _INDEX_MARGIN = np.array([0.38, 0.68])
 """From an index's centre to the card's edges, in units."""

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from vision.layout.bodies import Body
+from vision.marks.calibration import chance_of, odds_of
 from vision.marks.crops import Floats
-from vision.marks.mark_reader import chance_of, odds_of
 
 _WELL_INSIDE, _ABOUT_INSIDE = 0.42, 0.56
 """From a card's centre, in its widths and heights."""

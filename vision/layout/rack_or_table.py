@@ -1,38 +1,43 @@
-"""Table or rack: rows that lie close together are judged together."""
+"""Table or rack: a row is judged by its own look, by the pieces round it, and by the table's plane."""
 
 import numpy as np
 
-from vision.layout.bodies import Body, alignment
+from vision.layout.bodies import Body
+from vision.marks.calibration import Signs
+from vision.marks.mark import poses_of
+from vision.marks.plane import Plane
 
 _ODDS_LIMIT = 5.0
-_NEIGHBOURS_SAY = 0.35
+_NEAR = np.array([[3.2], [1.3]])
+"""In widths and heights."""
 _LARGER_ON_A_TABLE = 0.25
 """How much larger, as a logarithm, perspective alone makes the nearest row than the next."""
+_FEWEST_FOR_A_PLANE, _USUAL_MISFIT = 5, 0.12
 
 
-def _nearness_odds(rows: list[list[int]], bodies: list[Body]) -> list[float]:
-    """Cards that are much larger than all the others are held up to the camera."""
+def rack_signs(rows: list[list[int]], bodies: list[Body], planes: list[Plane]) -> list[Signs]:
+    """For each row, the signs that it stands on a rack or is held in a hand."""
+    if not rows:
+        return []
+    placers = [np.mean([mark.rack_odds for mark in body.marks]) for body in bodies]
+    own, centres = np.clip(placers, -_ODDS_LIMIT, _ODDS_LIMIT), np.array([body.centre for body in bodies])
+    poses = poses_of([body.marks[0] for body in bodies])
     sizes = np.log([np.median([bodies[index].marks[0].unit for index in row]) for row in rows])
-    if len(rows) < 2:
-        return [0.0] * len(rows)
-    lead = sizes - np.sort(sizes)[-2]
-    return np.clip(25 * (lead - _LARGER_ON_A_TABLE), 0, 2 * _ODDS_LIMIT).tolist()
-
-
-def rack_odds(rows: list[list[int]], bodies: list[Body], cards: bool) -> list[float]:
-    """For each row, the log odds that it stands on a rack or is held in a hand."""
-    own = np.clip(
-        [np.mean([mark.rack_odds for mark in body.marks]) for body in bodies], -_ODDS_LIMIT, _ODDS_LIMIT
-    )
-    centres = np.array([body.centre for body in bodies])
-    odds = []
-    for row in rows:
-        weights = np.zeros(len(bodies))
-        for index in row:
-            across, down = np.abs(bodies[index].measure((centres - centres[index]).T))
-            for other in np.flatnonzero((across < 3.2) & (down < 1.3)):
-                if abs(alignment(bodies[index].axes, bodies[other].axes)) > 0.97:
-                    weights[other] = _NEIGHBOURS_SAY
-        weights[row] = 1
-        odds.append(float(weights @ own / weights.sum()))
-    return np.add(odds, _nearness_odds(rows, bodies)).tolist() if cards else odds
+    signs: list[Signs] = []
+    for row, size in zip(rows, sizes, strict=True):
+        others = np.ones(len(bodies), bool)
+        others[row] = False
+        reach = [(np.abs(bodies[i].measure((centres - centres[i]).T)) < _NEAR).all(0) for i in row]
+        near = np.any(reach, axis=0) & others
+        known = planes and (others & (own < 0)).sum() >= _FEWEST_FOR_A_PLANE
+        misfit = np.median(planes[0].misfit(poses[row])) if known else _USUAL_MISFIT
+        signs.append(
+            {
+                "placer": own[row].mean(),
+                "near": own[near].sum() / (near.sum() + 2 * len(row)),
+                "off_plane": min(misfit, 3 * _USUAL_MISFIT) - _USUAL_MISFIT,
+                # Cards that are much larger than all the others are held up to the camera.
+                "larger": np.clip(size - np.sort(sizes)[-2:][0] - _LARGER_ON_A_TABLE, 0, 0.4),
+            }
+        )
+    return signs

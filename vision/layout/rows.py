@@ -1,92 +1,112 @@
 """Which pieces lie together, and in what order. Geometry alone decides: no label is looked at."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
+from itertools import pairwise, product
 
 import numpy as np
 
-from vision.layout.bodies import Body, alignment
-from vision.marks.crops import Floats
+from vision.boxes import Box
+from vision.layout.bodies import Body
+from vision.marks.calibration import Calibration, Signs
+from vision.marks.crops import Floats, alignment
 
-_TOUCHING, _CLEARLY_TOUCHING, _CLEARLY_APART = 1.48, 1.38, 1.62
-"""Between the centres of neighbours, in widths."""
 _HOLE = (1.8, 2.3)
-_PARALLEL, _FANNED = np.cos(np.radians(33)), np.cos(np.radians(42))
+"""Between the centres of pieces with room for one more between them, in widths."""
+_NEAR = 2.4
+"""Rows whose ends are nearer than this, in widths, may be one."""
+_UNLIKELY = -4
+_FANNED = np.cos(np.radians(42))
 
 
 @dataclass(frozen=True)
 class Link:
-    cost: float
+    """How two pieces lie to each other."""
+
     first: int
     second: int
     vector: Floats
     """From the first to the second, in pixels."""
     across: float
     down: float
+    """In widths and in heights."""
+    turn: float
+    """The sine of the angle between them."""
     overlaps: bool = False
+
+    @property
+    def gap(self) -> float:
+        """In widths. Pieces at an angle meet at a corner, which holds their centres apart."""
+        return self.across - 1 - 0.5 * self.turn
+
+    @property
+    def step(self) -> float:
+        return 1.4 * self.down
+
+    @property
+    def spread(self) -> float:
+        """How much of a card shows from under the next."""
+        return float(np.hypot(self.across, 1.3 * self.down)) + self.turn**2 / 2
+
+    @property
+    def signs(self) -> Signs:
+        """That pieces side by side belong to one row."""
+        lengths = {"gap": max(self.gap, 0), "overlap": max(1 - self.across, 0), "step": self.step**2}
+        return {"bias": 1, "turn": self.turn**2, **lengths}
 
     def away_from(self, body: int) -> Floats:
         return self.vector if body == self.first else -self.vector
 
 
 @dataclass(frozen=True)
-class Layout:
+class Arrangement:
     rows: list[list[int]]
     """Indices of bodies, in laid order."""
     links: list[Link]
-    unclear: list[Link]
-    """Neighbours that were joined or parted on a narrow margin."""
+    near: list[tuple[int, int]]
+    """Pieces that were not linked, but could be meant to lie together."""
     holes: list[Link]
     """Ends of rows that face each other across the room for one piece."""
 
 
-def _mean_offset(one: Body, other: Body, vector: Floats) -> tuple[float, float]:
+def _link(bodies: list[Body], first: int, second: int, vector: Floats, cosine: float) -> Link:
+    one, other = bodies[first], bodies[second]
     turned = 1 if alignment(one.axes, other.axes) > 0 else -1
-    across, down = np.abs(one.measure(vector) + turned * other.measure(vector)) / 2
-    return float(across), float(down)
+    across, down = (np.abs(one.measure(vector) + turned * other.measure(vector)) / 2).tolist()
+    return Link(first, second, vector, across, down, max(1 - cosine**2, 0) ** 0.5)
 
 
-def _links(bodies: list[Body], cards: bool) -> Iterator[Link]:
+def possible_links(bodies: list[Body], box: Box) -> Iterator[Link]:
     centres = np.array([body.centre for body in bodies])
-    widths = np.array([np.linalg.norm(body.axes[:, 0]) for body in bodies])
+    widths = np.array([np.linalg.norm(body.axes, axis=0).max() for body in bodies])
     near = np.linalg.norm(centres[:, None] - centres, axis=2) < 1.3 * (widths[:, None] + widths)
+    cards = box.marks_per_piece > 1
     for first, second in np.argwhere(np.triu(near, 1)).tolist():
         one, other = bodies[first], bodies[second]
         if not 0.66 < one.marks[0].unit / other.marks[0].unit < 1.5:
             continue
-        if cards and (overlap := _overlap(one, other, first, second)):
+        if cards and (overlap := _overlap(bodies, first, second)):
             yield overlap
-        elif (square := abs(alignment(one.axes, other.axes))) > _PARALLEL:
-            vector = other.centre - one.centre
-            across, down = _mean_offset(one, other, vector)
-            if cards and _lies_over(across, down):
-                yield Link(
-                    _overlap_cost(across, down, square) + 0.2, first, second, vector, across, down, True
-                )
-            elif across > 0.6 and down < 0.45:
-                yield Link(across + 1.5 * down + 2 * (1 - square), first, second, vector, across, down)
+        elif abs(cosine := alignment(one.axes, other.axes)) > _FANNED:
+            link = _link(bodies, first, second, other.centre - one.centre, cosine)
+            if cards and _lies_over(link):
+                yield replace(link, overlaps=True)
+            elif 0.6 < link.across < _NEAR and link.down < 0.7:
+                yield link
 
 
-def _lies_over(across: float, down: float) -> bool:
-    return (across < 0.88 and down < 0.4) or (across < 0.45 and down < 0.85)
+def _lies_over(link: Link) -> bool:
+    return (link.across < 0.88 and link.down < 0.4) or (link.across < 0.45 and link.down < 0.85)
 
 
-def _overlap_cost(across: float, down: float, square: float) -> float:
-    return float(np.hypot(across, 1.3 * down)) + 1 - square
-
-
-def _overlap(one: Body, other: Body, first: int, second: int) -> Link | None:
+def _overlap(bodies: list[Body], first: int, second: int) -> Link | None:
     """A card that covers another leaves their like corners less than a card apart."""
-    found = []
-    for mine in one.marks:
-        for theirs in other.marks:
-            if mine.on_right == theirs.on_right and (square := alignment(mine.pose, theirs.pose)) > _FANNED:
-                across, down = _mean_offset(one, other, vector := theirs.at - mine.at)
-                if _lies_over(across, down):
-                    cost = _overlap_cost(across, down, square)
-                    found.append(Link(cost, first, second, vector, across, down, overlaps=True))
-    return min(found, key=lambda link: link.cost, default=None)
+    found = (
+        replace(_link(bodies, first, second, theirs.at - mine.at, cosine), overlaps=True)
+        for mine, theirs in product(bodies[first].marks, bodies[second].marks)
+        if mine.on_right == theirs.on_right and (cosine := alignment(mine.pose, theirs.pose)) > _FANNED
+    )
+    return min(filter(_lies_over, found), key=lambda link: link.spread, default=None)
 
 
 class _Chains:
@@ -112,7 +132,7 @@ class _Chains:
             return bool(cosines.min() < 0.1)  # A careless spread zigzags, but keeps its general direction.
         # A row of overlapped cards ends where its cards stop overlapping, unless the next one touches it.
         loose = links[0].overlaps and link.across > 1.08
-        return bool(cosines[0] < -0.75) and not loose
+        return bool(cosines[0] < -0.65) and not loose
 
     def accepts(self, link: Link) -> bool:
         ends = (link.first, link.second)
@@ -140,22 +160,33 @@ def _in_reading_order(row: list[int], bodies: list[Body]) -> list[int]:
     return row if (votes or in_photo) >= 0 else row[::-1]
 
 
-def lay_out(bodies: list[Body], cards: bool) -> Layout:
+def lay_out(bodies: list[Body], box: Box, calibration: Calibration) -> Arrangement:
     if not bodies:
-        return Layout([], [], [], [])
-    chains = _Chains(bodies)
-    links = sorted(_links(bodies, cards), key=lambda link: (not link.overlaps, link.cost))
-    for link in links:
-        if link.across < _TOUCHING and chains.accepts(link):
+        return Arrangement([], [], [], [])
+    chains, links = _Chains(bodies), list(possible_links(bodies, box))
+    overlaps = sorted((link for link in links if link.overlaps), key=lambda link: link.spread)
+    beside = [(float(calibration.weigh("link", link.signs)), link) for link in links if not link.overlaps]
+    beside.sort(key=lambda item: -item[0])
+    for link in overlaps + [link for odds, link in beside if odds > 0]:
+        if chains.accepts(link):
             chains.join(link)
-    parted = [link for link in links if link.down < 0.25 and chains.accepts(link)]
-    unclear = [link for link in chains.links.values() if link.across > _CLEARLY_TOUCHING]
-    unclear += [link for link in parted if link.across < _CLEARLY_APART]
-    holes = [link for link in parted if _HOLE[0] < link.across < _HOLE[1] and link.cost - link.across < 0.45]
+    in_line = (link for _, link in beside if link.down < 0.25 and link.turn < 0.4 and chains.accepts(link))
+    holes = [link for link in in_line if _HOLE[0] < link.across < _HOLE[1]]
     rows = [_in_reading_order(row, bodies) for index, row in chains.row_of.items() if index == row[0]]
     band = 1.2 * float(np.median([np.linalg.norm(body.axes[:, 1]) for body in bodies]))
     rows.sort(key=lambda row: (bodies[row[0]].centre[1] // band, bodies[row[0]].centre[0]))
-    return Layout(rows, list(chains.links.values()), unclear, holes)
+    near = [(link.first, link.second) for odds, link in beside if odds > _UNLIKELY]
+    return Arrangement(rows, list(chains.links.values()), near + _near_ends(rows, bodies), holes)
+
+
+def _near_ends(rows: list[list[int]], bodies: list[Body]) -> list[tuple[int, int]]:
+    ends = [(end, number) for number, row in enumerate(rows) for end in dict.fromkeys((row[0], row[-1]))]
+    centres, pairs = np.array([bodies[end].centre for end, _ in ends]), []
+    for end, number in ends:
+        across, down = bodies[end].measure((centres - bodies[end].centre).T)
+        apart = np.hypot(across, 1.4 * down)
+        pairs += [(apart[i], end, ends[i][0]) for i in np.flatnonzero(apart < _NEAR) if ends[i][1] != number]
+    return [(one, other) for _, one, other in sorted(pairs)]
 
 
 def ends_of(row: list[int], bodies: list[Body]) -> list[tuple[int, Floats]]:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.pixels import cut, halve, resize
+from vision.pixels import cut, halve, resize, warp
 
 Pixels = NDArray[Any]
 Floats = NDArray[Any]
@@ -70,6 +70,13 @@ class Pyramid:
         source = self.level(int(math.log2(max(0.8 / scale, 1))))
         return resize(source, max(1, round(width * scale)), max(1, round(height * scale)))
 
+    def warped(self, to_image: Floats, size: tuple[int, int], shrink: float) -> Pixels:
+        """`to_image` maps the result's pixels to the image's, `shrink` or more of which make one of them."""
+        level = int(math.log2(max(shrink / 0.8, 1)))
+        step = 0.5**level
+        to_level = np.array([[step, 0, step / 2 - 0.5], [0, step, step / 2 - 0.5], [0, 0, 1]])
+        return warp(self.level(level), to_level @ to_image, *size, OUTSIDE)
+
 
 def cut_each(images: Sequence[Pyramid], poses: Floats, view: View) -> Pixels:
     """One crop for each image and its pose."""
@@ -97,6 +104,11 @@ def units(poses: Floats) -> Floats:
     return np.sqrt(np.abs(poses[..., 0, 0] * poses[..., 1, 1] - poses[..., 0, 1] * poses[..., 1, 0]))
 
 
+def extents(poses: Floats) -> Floats:
+    """Pixels a unit in the direction that is longest, and in the one that is most foreshortened."""
+    return np.linalg.svd(poses[..., :2], compute_uv=False)
+
+
 def rotations(angles: Floats) -> Floats:
     cos, sin = np.cos(angles), np.sin(angles)
     return np.stack([cos, -sin, sin, cos], -1).reshape(-1, 2, 2)
@@ -119,3 +131,16 @@ def compose(poses: Floats, changes: Floats) -> Floats:
     moved = poses[:, :, :2] @ changes
     moved[:, :, 2] += poses[:, :, 2]
     return moved
+
+
+def offsets(poses: Floats, points: Floats) -> Floats:
+    """For each pose, a row of the points' x and a row of their y, in its own frame."""
+    return np.linalg.inv(poses[:, :, :2]) @ (points.T - poses[:, :, 2:])
+
+
+def alignment(first: Floats, second: Floats) -> float:
+    """The cosine of the turn between two frames, whatever the foreshortening."""
+    (a, b), (c, d) = first[:, :2].tolist()
+    (e, f), (g, h) = second[:, :2].tolist()
+    cos, sin = d * e - b * g + a * h - c * f, a * g - c * e - d * f + b * h
+    return float(cos / max((cos * cos + sin * sin) ** 0.5, 1e-9))

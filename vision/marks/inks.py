@@ -1,47 +1,133 @@
-"""Tile colours judged against the other tiles of the photo, which share their inks and their light."""
+"""Naming a photo's inks together.
 
-from dataclasses import replace
+One maker's red under a lamp is another's orange by day, so one tile's colour cannot be known alone. But in
+one light each ink is tight, and two inks that could be confused keep their order. So for each such pair, all the
+places that the two inks might have on a scale are weighed against all the tiles at once.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from vision.marks.calibration import odds_of
 from vision.marks.crops import Floats, Pyramid, Window
-from vision.marks.mark_reader import Mark
+from vision.marks.mark import Mark, poses_of
 
-_NUMERAL = (Window(18, 18, 22),)
-_EXAMPLE_FROM, _CLEAR_FROM = 0.9, 0.995
-_SPREAD_DEGREES = 4.0
-_UNSEEN_DEGREES, _UNSEEN_WEIGHT = 8.0, 0.6
-"""A colour with no example in the photo counts as this far off."""
+_NUMERAL = (Window(18, 18, 24),)
+_STEPS = 48
+_READERS_SAY, _READERS_MOST = 0.7, 9
+"""The share of the reader's log odds that counts, once for a whole ink, and their limit."""
+_GLARED, _SAME_INK = 0.2, 0.08
+"""The chance that a tile's look says more than the reader does, and the spread of one ink's colour."""
 
 
-def _hues(image: Pyramid, marks: list[Mark]) -> Floats:
-    """What each ink takes from the plastic's colour, as a direction: blur and glare only shorten it."""
-    pixels = image.cut(np.array([mark.pose for mark in marks]), _NUMERAL).reshape(len(marks), -1, 3) + 1.0
+@dataclass(frozen=True)
+class _Rivals:
+    """Two inks on one scale, the first below the second."""
+
+    suits: tuple[str, str]
+    """Each lists the letters that it stands for."""
+    scale: Callable[[Floats], Floats]
+    """Of a colour, which is a complex number: its angle is the hue, and its length the saturation."""
+    usual: tuple[float, float]
+    range: tuple[float, float]
+    """How far each ink strays from its usual place, between makers and lamps."""
+    least_apart: float
+    spread: float
+    """Within one ink, in one light."""
+
+
+_RIVALS = (
+    _Rivals(("r", "oy"), lambda colour: np.angle(colour, deg=True), (1, 29), (7, 11), 10, 2.5),
+    _Rivals(("g", "b"), lambda colour: np.angle(colour, deg=True) % 360, (140, 205), (22, 16), 25, 6),
+    _Rivals(
+        ("k", "b"),
+        lambda colour: np.arcsinh(-np.minimum(colour.real, 0.04) / 0.12),
+        (0, 2.2),
+        (0.4, 0.6),
+        0.8,
+        0.25,
+    ),
+)
+
+
+def name_inks(image: Pyramid, marks: list[Mark], suits: Sequence[str]) -> list[Mark]:
+    """The marks, with the chances of their colours as all the tiles of the photo bear them out."""
+    tiles = [mark for mark in marks if mark.presence > 0.5 and not mark.is_joker]
+    if not tiles:
+        return marks
+    colours, strengths = _colours(image, tiles)
+    chances, shared = np.array([tile.suits for tile in tiles]), dict[int, int]()
+    standing = np.array([tile.rack_odds > 0 for tile in tiles])
+    for rivals in _RIVALS:
+        pair = [index for letters in rivals.suits for index, suit in enumerate(suits) if suit in letters]
+        if len(pair) == 2 and len(own := np.flatnonzero(chances[:, pair].sum(1) > 0.5)):
+            either, values = chances[own][:, pair].sum(1), rivals.scale(colours[own])
+            spreads = rivals.spread * np.hypot(1, 0.25 / strengths[own])
+            second = _chances_of_second(
+                rivals, values, spreads, chances[own, pair[1]] / either, standing[own]
+            )
+            chances[own[:, None], pair] = either[:, None] * np.column_stack([1 - second, second])
+            for plane in (standing[own], ~standing[own]):
+                if plane.any() and np.ptp(values[plane]) < rivals.least_apart:
+                    shared |= {int(i): pair[int(second[plane].mean() < 0.5)] for i in own[plane]}
+    chances = _with_strays_in_doubt(colours, chances)
+    named = {tile: replace(tile, suits=chances[i], ink_may_be=shared.get(i)) for i, tile in enumerate(tiles)}
+    return [named.get(mark, mark) for mark in marks]
+
+
+def _colours(image: Pyramid, tiles: list[Mark]) -> tuple[Floats, Floats]:
+    """Each ink over its own plastic, which takes out the light; and how much of the light the ink takes.
+
+    Blur and glare weaken an ink, but leave its colour.
+    """
+    pixels = image.cut(poses_of(tiles), _NUMERAL).reshape(len(tiles), -1, 3) + 1.0
     ordered = np.take_along_axis(pixels, pixels.sum(2).argsort(1)[..., None], 1)
     count = ordered.shape[1]
-    taken = 1 - ordered[:, : count // 12].mean(1) / ordered[:, count * 2 // 3 : count * 9 // 10].mean(1)
-    return taken / (np.linalg.norm(taken, axis=1, keepdims=True) + 1e-9)
+    taken = 1 - ordered[:, : count // 10].mean(1) / ordered[:, count * 2 // 3 : count * 9 // 10].mean(1)
+    strengths = np.maximum(taken.max(1), 0.02)
+    return -taken @ np.exp(2j * np.pi * np.arange(3) / 3) / strengths, strengths
 
 
-def _likeness(degrees: Floats | float) -> Floats:
-    return (1 + np.square(degrees / _SPREAD_DEGREES) / 3) ** -3.0
+def _bell(apart: Floats) -> Floats:
+    """Student's curve, whose long tails forgive a stray."""
+    return (1 + np.square(apart) / 4) ** -2.5
 
 
-def compare_inks(image: Pyramid, marks: list[Mark]) -> list[Mark]:
-    """The marks, those of open colour drawn towards the clear ones that look like them."""
-    suits = np.array([mark.suits for mark in marks])
-    if len(marks) < 2 or suits.max(1).min() > _CLEAR_FROM:
-        return marks
-    hues = _hues(image, marks)
-    likeness = _likeness(np.degrees(np.arccos(np.clip(hues @ hues.T, -1, 1))))
-    examples = (suits > _EXAMPLE_FROM) * np.array([m.presence * (1 - m.ranks[0]) for m in marks])[:, None]
-    others = 1 - np.eye(len(marks))
-    fit = ((likeness * others) @ examples + _UNSEEN_WEIGHT * _likeness(_UNSEEN_DEGREES)) / (
-        others @ examples + _UNSEEN_WEIGHT
-    )
-    # The floor keeps an ink unlike every example from being pushed to the one colour that has none.
-    judged = suits * (fit + 0.02)
-    return [
-        mark if mark.suits.max() > _CLEAR_FROM else replace(mark, suits=chances / chances.sum())
-        for mark, chances in zip(marks, judged, strict=True)
-    ]
+def _chances_of_second(
+    rivals: _Rivals, values: Floats, spreads: Floats, readers: Floats, standing: Floats
+) -> Floats:
+    """For each tile, the chance that it is of the second ink. `readers` is what the reader made of that."""
+    (first, second), (below, above) = rivals.usual, rivals.range
+    places = np.linspace(first - 4 * below, second + 3 * above, _STEPS)
+    in_order = 1 / (1 + np.exp(8 * (1 - (places - places[:, None]) / rivals.least_apart)))
+    prior = np.outer(_bell((places - first) / below), _bell((places - second) / above)) * in_order
+    # The reader sees an ink the same way in every tile, so like tiles share one vote.
+    alike = _bell((values[:, None] - values) / (2 * spreads)).sum(1)
+    lean = np.exp(_READERS_SAY * odds_of(readers, _READERS_MOST) / alike / 2)[:, None]
+    fits = _bell((places - values[:, None]) / spreads[:, None])
+    as_second = (fits * lean)[:, None, :]
+    as_either = (fits / lean)[:, :, None] + as_second
+    # A rack has a light of its own, but one not far from the table's.
+    shift = _bell((places - places[:, None]) / (2 * rivals.spread))
+    logs = [np.log(as_either[plane]).sum(0) for plane in (standing, ~standing)]
+    on_racks, on_table = (np.exp(each - each.max()) for each in logs)
+    chances = np.empty(len(values))
+    for plane, own, other in ((standing, on_racks, on_table), (~standing, on_table, on_racks)):
+        weights = prior * own * (shift @ (other * in_order) @ shift)
+        chances[plane] = (as_second[plane] / as_either[plane] * weights).sum((1, 2)) / weights.sum()
+    return chances
+
+
+def _with_strays_in_doubt(colours: Floats, chances: Floats) -> Floats:
+    """A glint can turn black to orange. Such a tile lies between the inks of the others."""
+    apart = np.abs(colours[:, None] - colours) + np.diag(np.full(len(colours), np.inf))
+    named = chances.argmax(1)[:, None] == np.arange(chances.shape[1])
+    nearest = np.where(named[None], apart[:, :, None], np.inf).min(1)
+    looks = (nearest**2 + _SAME_INK**2) ** -2.0
+    has_fellows = looks[named] > 0
+    looks = looks[has_fellows] / looks[has_fellows].sum(1, keepdims=True)
+    judged = chances.copy()
+    judged[has_fellows] += _GLARED * (looks - chances[has_fellows])
+    return judged

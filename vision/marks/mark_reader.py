@@ -1,15 +1,18 @@
 """Reading marks: each spot is turned upright, squared to the camera, and read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from vision.boxes import ALIGN_VIEW, BOXES, DIRECTIONS, Box, Stance
-from vision.marks.crops import Floats, Pyramid, compose, make_poses, rotations, square_poses, units
+from vision.marks.calibration import Signs, chance_of, load_calibration, odds_of
+from vision.marks.crops import Floats, Pixels, Pyramid, compose, make_poses, rotations, square_poses
+from vision.marks.detector import SAME_PLACE, suppress
+from vision.marks.mark import Mark, poses_of
 from vision.marks.networks import Network, network, softmax
+from vision.photo_errors import MAX_PIECES
 
 _HALF_TURN = np.array([[-1.0, 0, 0], [0, -1, 0]])
 _QUARTER_TURN = np.array([[0.0, -1, 0], [1, 0, 0]])
@@ -18,48 +21,16 @@ _SETTLED = 0.995
 _SECOND_LOOKS = make_poses(
     rotations(np.array([0, 0.07, -0.07])) * np.array([1, 1.08, 0.93])[:, None, None], np.zeros((3, 2))
 )
-_SOFTEN = 1.25
-"""Logits are divided by this, since the networks are surer than they are right on unseen designs."""
+_SHARP = 0.45
 _FIRST_FIGURE = 10
+_READERS_SAY = ("bias", "reader", "illegible", "joker")
+
+Looks = dict[str, Floats]
+"""The reader's outputs, a row for each view."""
 
 
-@dataclass(frozen=True, eq=False)
-class Mark:
-    """A numeral or index, with the chances of what it shows."""
-
-    pose: Floats
-    presence: float
-    ranks: Floats
-    """The joker first."""
-    suits: Floats
-    """In the order of the rule set's suits."""
-    on_right: bool = False
-    """Printed at a card's top right, as only four-corner packs are."""
-    reach: tuple[float, float] = (0.0, 0.0)
-    """How far across and down, in units, the piece's centre lies."""
-    rack_odds: float = 0.0
-    """Log odds of being on a rack or in a hand."""
-    plain_suit: int | None = None
-    """Which of all the reader's suit classes it plainly is, whether or not the rules have that suit."""
-    prior: float = 0.0
-    """Log odds of a mark here, before the reader had its say."""
-
-    @property
-    def at(self) -> Floats:
-        return self.pose[:, 2]
-
-    @cached_property
-    def is_clear(self) -> bool:
-        return bool(self.presence * self.ranks.max() > 0.95)
-
-    @cached_property
-    def unit(self) -> float:
-        return float(units(self.pose))
-
-    @cached_property
-    def chances(self) -> Floats:
-        """For each of `Box.pieces`."""
-        return np.concatenate([self.ranks[:1], np.outer(self.suits, self.ranks[1:]).ravel()])
+class TooManyMarksError(Exception):
+    """More than the limit of pieces could bear."""
 
 
 class MarkReader:
@@ -67,31 +38,49 @@ class MarkReader:
 
     def __init__(self, models: Path, image: Pyramid, box: Box, suits: Sequence[str]) -> None:
         self._models, self.image, self.box = models, image, box
+        self.calibration = load_calibration(models, box.name)
         self._suit_classes = [box.suit_class(suit) for suit in suits]
         self.box_votes = dict.fromkeys(BOXES, 0.0)
 
     def network(self, name: str) -> Network:
         return network(self._models, name)
 
+    def distinct_spots(self, spots: Floats) -> Floats:
+        """Those of the detector's spots that are worth reading. Raises TooManyMarksError."""
+        most = MAX_PIECES * self.box.marks_per_piece
+        spots = spots[suppress(spots, SAME_PLACE, 2 * most)]
+        if (spots[:, 3] > 0.5).sum() > most:
+            raise TooManyMarksError
+        return spots
+
     def read_spots(self, spots: Floats) -> list[Mark]:
         """`spots` are the detector's rows of x, y, unit and score."""
-        if not len(spots):
+        return self.read_squares(square_poses(spots[:, :2], spots[:, 2]), spots[:, 3])
+
+    def read_squares(self, squares: Floats, scores: Floats) -> list[Mark]:
+        """`squares` are poses of about the right size and shape, turned any way."""
+        if not len(squares):
             return []
-        poses, odds, boxes = self.align(square_poses(spots[:, :2], spots[:, 2]))
+        poses, upright_odds, boxes = self.align(squares)
         for name, chances in zip(BOXES, boxes[:, 1:].T, strict=True):
-            self.box_votes[name] += float(
-                (chances * spots[:, 3])[(chances > 0.8) & (spots[:, 3] > 0.4)].sum()
-            )
+            self.box_votes[name] += float((chances * scores)[(chances > 0.8) & (scores > 0.4)].sum())
         own = boxes[:, 1 + list(BOXES).index(self.box.name)]
-        likely = (own > 0.02) | (spots[:, 3] > 0.5)
+        likely = (own > 0.02) | (scores > 0.5)
         # The detector and the aligner see more round a mark than the reader does, so they get a say.
-        prior = 0.5 * odds_of(own, 5) + odds_of(spots[:, 3], 3)
-        poses, prior = poses[likely], prior[likely]
-        marks = self.read(poses, odds[likely], prior)
+        says = zip(odds_of(own[likely], 5), odds_of(scores[likely], 3), strict=True)
+        hints = [{"aligner": aligner, "detector": detector} for aligner, detector in says]
+        marks = self.read(poses[likely], hints, upright_odds[likely])
         # What the others are sure of and the reader rejects was often turned on its side.
-        rejected = np.array([mark.presence < 0.5 for mark in marks], bool) & (prior > 2)
-        turned = compose(poses[rejected], _QUARTER_TURN)
-        return marks + self.read(turned, np.zeros(len(turned)), prior[rejected] - 2)
+        rejected = [i for i, mark in enumerate(marks) if mark.presence < 0.5 and self.support(mark) > 2]
+        turned = compose(poses[likely][rejected], _QUARTER_TURN)
+        return marks + self.read(turned, [hints[i] | {"turned": 1} for i in rejected])
+
+    def read_again(self, marks: Sequence[Mark], poses: Floats) -> list[Mark]:
+        return self.read(poses, [_hints(mark) for mark in marks])
+
+    def support(self, mark: Mark) -> float:
+        """The log odds of a mark here, before the reader had its say."""
+        return float(self.calibration.weigh("presence", _hints(mark)))
 
     def align(self, squares: Floats) -> tuple[Floats, Floats, Floats]:
         """Upright poses, the log odds that each is not upside down, and the chances of each box."""
@@ -108,92 +97,111 @@ class MarkReader:
         poses = compose(squares, make_poses(stretch @ rotations(angles), found["offset"]))
         return poses, np.abs(odds), softmax(found["box"])
 
-    def _look(self, poses: Floats) -> dict[str, Floats]:
-        found = self.network(self.box.name)(self.image.cut(poses, self.box.reading_view))
+    def _look(self, poses: Floats) -> Looks:
+        view = self.box.reading_view
+        crops = self.image.cut(poses, view)
+        found = self.network(self.box.name)(crops)
         nudges = np.clip(found.pop("nudge"), -0.3, 0.3).reshape(-1, 2, 3)
+        found["pose"] = compose(poses, nudges + np.eye(2, 3))
         found["any_suit"], found["suit"] = found["suit"], found["suit"][:, self._suit_classes]
-        figure = softmax(found["rank"])[:, _FIRST_FIGURE:].sum(1, keepdims=True)
-        found["suit"] /= self.box.figure_softening**figure
-        return {name: logits / _SOFTEN for name, logits in found.items()} | {
-            "pose": compose(poses, nudges + np.eye(2, 3))
-        }
+        found["sharpness"] = _sharpness(crops[:, :, : view[0].width], view[0].density)
+        signs = _legibility(found)
+        for name in ("rank", "suit"):
+            found[name] = found[name] * np.exp(self.calibration.weigh(name, signs))[:, None]
+        return found
 
     def glance(self, poses: Floats) -> tuple[Floats, Floats]:
         """For each view, the reader's own chance of a mark, and that of its likeliest number."""
         found = self._look(poses)
         return 1 - softmax(found["stance"])[:, Stance.NO_MARK], softmax(found["rank"])[:, 1:].max(1)
 
-    def _look_closely(self, poses: Floats) -> dict[str, Floats]:
+    def _look_closely(self, poses: Floats) -> Looks:
         """The mean of a few slightly different views."""
         count = len(_SECOND_LOOKS)
         found = self._look(compose(np.repeat(poses, count, 0), np.tile(_SECOND_LOOKS, (len(poses), 1, 1))))
         return {name: values.reshape(-1, count, *values.shape[1:]).mean(1) for name, values in found.items()}
 
-    def read(self, poses: Floats, upright_odds: Floats, prior: Floats) -> list[Mark]:
-        """`prior` is the log odds, from other evidence, that there is a mark at all."""
+    def read(self, poses: Floats, hints: Sequence[Signs], upright_odds: Floats | None = None) -> list[Mark]:
+        """`hints` are the signs, apart from the reader's own, that there is a mark at each pose."""
         if not len(poses):
             return []
-        first = self._look(poses)
-        stances, ranks, suits, any_suits = (
-            softmax(first[name]) for name in ("stance", "rank", "suit", "any_suit")
-        )
-        odds = odds_of(1 - stances[:, Stance.NO_MARK], 9) + prior
-        upright = stances[:, Stance.UPRIGHT]
-        plain = any_suits.max(1) * upright * ranks[:, 1:].max(1) > 0.97
-        marks = [
-            Mark(
-                pose,
-                chance_of(odds[i]),
-                ranks[i],
-                suits[i],
-                on_right=bool(first["side"][i].argmax()),
-                plain_suit=int(any_suits[i].argmax()) if plain[i] else None,
-                prior=prior[i],
-            )
-            for i, pose in enumerate(first["pose"])
+        first = _with_chances(self._look(poses))
+        marks = [self._mark(first, [i], np.ones(1), own) for i, own in enumerate(hints)]
+        upright = first["stance"][:, Stance.UPRIGHT]
+        open_ones = [
+            i
+            for i, mark in enumerate(marks)
+            if mark.chances.max() * upright[i] < _SETTLED and max(mark.presence, upright[i]) > 0.003
         ]
-        settled = np.array([mark.chances.max() for mark in marks]) * upright > _SETTLED
-        open_ones = np.flatnonzero(~settled & (odds > -5))
-        if len(open_ones):
+        if open_ones:
             better = np.where(upright[:, None, None] > 0.5, first["pose"], poses)[open_ones]
-            turned = compose(better, _HALF_TURN)
-            both = self._look_closely(np.concatenate([better, turned]))
+            both = self._look_closely(np.concatenate([better, compose(better, _HALF_TURN)]))
+            leaning = both["stance"][:, Stance.UPRIGHT] - both["stance"][:, Stance.INVERTED]
+            both = _with_chances(both)
             for place, index in enumerate(open_ones):
-                pair = {name: values[[place, place + len(better)]] for name, values in both.items()}
-                marks[index] = _either_way_up(marks[index], pair, upright_odds[index], prior[index])
+                # Where the way up is open, so is 6 or 9.
+                pair = [place, place + len(better)]
+                aligners = 0 if upright_odds is None else upright_odds[index]
+                ahead = chance_of(0.4 * (leaning[pair[0]] - leaning[pair[1]] + aligners))
+                marks[index] = self._mark(both, pair, np.array([ahead, 1 - ahead]), hints[index])
         return marks
+
+    def _mark(self, looks: Looks, views: list[int], shares: Floats, hints: Signs) -> Mark:
+        """One mark from its views, each of which is the right one with the chance in `shares`."""
+        best = views[shares.argmax()]
+        ranks, suits, odds = (shares @ looks[name][views] for name in ("rank", "suit", "odds"))
+        own = (1, odds, looks["illegible"][best], ranks[0])
+        signs = {**hints, **dict(zip(_READERS_SAY, own, strict=True))}
+        legibility = {name: looks[name][best] for name in ("bias", "soft", "figure")}
+        return Mark(
+            looks["pose"][best],
+            chance_of(self.calibration.weigh("presence", signs)),
+            ranks,
+            suits,
+            on_right=bool(looks["side"][best].argmax()),
+            plain_suit=int(looks["any_suit"][best].argmax()) if looks["plain"][best] else None,
+            sharpness=float(looks["sharpness"][best]),
+            signs={"presence": signs, "rank": legibility, "suit": legibility},
+        )
 
     def place(self, marks: list[Mark]) -> list[Mark]:
         """The marks, with what a wide view tells of their pieces."""
-        if not marks:
-            return []
-        crops = self.image.cut(np.array([mark.pose for mark in marks]), self.box.place_view)
-        found = self.network("placer")(crops)
-        return [
-            replace(mark, reach=(float(reach[0]), float(reach[1])), rack_odds=float(rack[1] - rack[0]))
-            for mark, rack, reach in zip(marks, found["rack"], np.expm1(found["reach"]), strict=True)
-        ]
+        new = [mark for mark in marks if not any(mark.reach)]
+        if not new:
+            return marks
+        found = self.network("placer")(self.image.cut(poses_of(new), self.box.place_view))
+        placed = {
+            mark: replace(mark, reach=(float(reach[0]), float(reach[1])), rack_odds=float(rack[1] - rack[0]))
+            for mark, rack, reach in zip(new, found["rack"], np.expm1(found["reach"]), strict=True)
+        }
+        return [placed.get(mark, mark) for mark in marks]
 
 
-def _either_way_up(mark: Mark, pair: dict[str, Floats], upright_odds: float, prior: float) -> Mark:
-    """One mark from its views both ways up. Where the way up is open, so is 6 or 9."""
-    stances = pair["stance"]
-    leaning = stances[:, Stance.UPRIGHT] - stances[:, Stance.INVERTED]
-    ahead = chance_of(0.5 * (leaning[0] - leaning[1]) + 0.4 * upright_odds)
-    weights, best = np.array([ahead, 1 - ahead]), int(ahead < 0.5)
-    present = weights @ odds_of(1 - softmax(stances)[:, Stance.NO_MARK], 9)
-    ranks, suits = weights @ softmax(pair["rank"]), weights @ softmax(pair["suit"])
-    illegible = 3 * np.log(softmax(pair["rank"])[best].max())
-    presence, on_right = chance_of(present + prior + illegible), bool(pair["side"][best].argmax())
-    return replace(
-        mark, pose=pair["pose"][best], presence=presence, ranks=ranks, suits=suits, on_right=on_right
-    )
+def _hints(mark: Mark) -> Signs:
+    return {name: value for name, value in mark.signs["presence"].items() if name not in _READERS_SAY}
 
 
-def odds_of(chance: Floats | float, limit: float = 20) -> Floats:
-    """Log odds, within plus or minus `limit`."""
-    return np.clip(np.log(chance + 1e-9) - np.log(1 - chance + 1e-9), -limit, limit)
+def _sharpness(crops: Pixels, density: float) -> Floats:
+    top, left = (round(side / 2 - 0.43 * density) for side in crops.shape[1:3])
+    grey = crops[:, top:-top, left:-left] @ np.array([0.299, 0.587, 0.114], np.float32)
+    steps = [np.abs(np.diff(grey, axis=axis)).max((1, 2)) for axis in (1, 2)]
+    return np.minimum(*steps) / (np.ptp(grey, axis=(1, 2)) + 1) * density / 28
 
 
-def chance_of(odds: Floats | float) -> float:
-    return float(1 / (1 + np.exp(-np.clip(odds, -30, 30))))
+def _legibility(looks: Looks) -> Looks:
+    """The signs of how far the reader's logits can be trusted. A figure's suit shows only in its hand."""
+    return {
+        "bias": np.ones(len(looks["rank"])),
+        "soft": np.log(_SHARP / np.clip(looks["sharpness"], 0.1, _SHARP)),
+        "figure": softmax(looks["rank"])[:, _FIRST_FIGURE:].sum(1),
+    }
+
+
+def _with_chances(looks: Looks) -> Looks:
+    """Chances in place of logits, and the signs that follow from them."""
+    found = {name: softmax(looks[name]) for name in ("stance", "rank", "suit", "any_suit")}
+    certainty = found["any_suit"].max(1) * found["stance"][:, Stance.UPRIGHT] * found["rank"][:, 1:].max(1)
+    found["plain"] = certainty > 0.99
+    found["odds"] = odds_of(1 - found["stance"][:, Stance.NO_MARK], 11)
+    found["illegible"] = np.log(found["rank"].max(1))
+    return looks | _legibility(looks) | found

@@ -4,12 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.layout.bodies import alignment
-from vision.marks.crops import Floats, Pyramid, Window, make_poses
-from vision.marks.mark_reader import Mark, chance_of, odds_of
+from vision.marks.calibration import Calibration, chance_of, odds_of
+from vision.marks.crops import Floats, Pyramid, Window, alignment, make_poses, offsets
+from vision.marks.mark import Mark, clear_ones, poses_of
+from vision.marks.mark_reader import MarkReader
+from vision.marks.plane import Plane
 
 _PAPER = (Window(6, 8, 8),)
 _TILE_PITCH = 1.03
+_USUAL_MISFIT, _USUAL_PAPERS = 0.15, 0.25
+"""How much true marks differ from their plane, and from their neighbours' brightness, as logarithms."""
 _FANNED, _LONGEST_STEP = 0.8, 12
 """Between the indices of neighbouring cards: the cosine of the turn, and the distance in units."""
 _STAGGER = 0.13
@@ -19,49 +23,58 @@ _HABIT_WEIGHT = 3
 """How many pairs of tiles the usual share counts for, against those in the photo."""
 
 
-def _papers(image: Pyramid, poses: Floats) -> Floats:
-    """For each pose, the logarithm of the colour that its mark is printed on."""
-    pixels = image.cut(poses, _PAPER).reshape(len(poses), -1, 3)
-    return np.log(np.sort(pixels, axis=1)[:, pixels.shape[1] * 2 // 3] + 10.0)
+def papers(image: Pyramid, poses: Floats) -> Floats:
+    """For each pose, the colour that its mark is printed on."""
+    pixels = image.cut(poses, _PAPER).reshape(len(poses), _PAPER[0].width * _PAPER[0].height, 3)
+    return np.sort(pixels, axis=1)[:, pixels.shape[1] * 2 // 3]
 
 
-def weigh_against_each_other(image: Pyramid, marks: list[Mark]) -> list[Mark]:
-    """The pieces of one photo share size and paper, so a weak mark unlike its neighbours is no mark."""
+def _log_papers(image: Pyramid, poses: Floats) -> Floats:
+    return np.log(papers(image, poses) + 10.0)
+
+
+def _is_beside(across: Floats, down: Floats) -> Floats:
+    """Whether tiles this many widths away are the next in the row."""
+    return (abs(abs(across) - _TILE_PITCH) < 0.33) & (abs(down) < 0.7)
+
+
+def weigh_against_each_other(reader: MarkReader, marks: list[Mark], planes: list[Plane]) -> list[Mark]:
+    """The pieces of one photo share planes and paper, and lie in rows. A weak mark that does not is none."""
     clear = np.flatnonzero([mark.is_clear for mark in marks])
-    if not len(clear):
+    if not planes or len(clear) < 2:
         return marks
-    poses = np.array([mark.pose for mark in marks])
-    looks = np.stack([np.log([mark.unit for mark in marks]), _papers(image, poses).max(1)], 1)
+    poses = poses_of(marks)
+    misfits = np.min([plane.misfit(poses) for plane in planes], axis=0)
+    brightness = _log_papers(reader.image, poses).max(1)
+    across, down = offsets(poses, poses[clear, :, 2]).transpose(1, 0, 2)
     weighed = []
     for index, mark in enumerate(marks):
-        others = clear[clear != index]
-        if len(others):
-            nearest = others[np.linalg.norm(poses[others, :, 2] - mark.at, axis=1).argsort()[:6]]
-            size, paper = np.sort(np.abs(looks[nearest] - looks[index]), axis=0)[(len(nearest) - 1) // 3]
-            unlike = min(12 * max(size - 0.22, 0), 5) + min(7 * max(paper - 0.35, 0), 4)
-            mark = replace(mark, presence=chance_of(odds_of(mark.presence) - unlike))
-        weighed.append(mark)
+        nearest = clear[np.hypot(across[index], down[index]).argsort()]
+        nearest = nearest[nearest != index][:6]
+        unlike = np.sort(np.abs(brightness[nearest] - brightness[index]))[(len(nearest) - 1) // 3]
+        signs = {
+            "odd_size": np.clip(misfits[index] - _USUAL_MISFIT, 0, 0.4),
+            "odd_paper": np.clip(unlike - _USUAL_PAPERS, 0, 0.6),
+            "beside": reader.box.marks_per_piece == 1 and _is_beside(across[index], down[index]).any(),
+        }
+        weighed.append(mark.weighed(reader.calibration, signs))
     return weighed
 
 
-def unread_places_beside(image: Pyramid, marks: list[Mark]) -> Floats:
-    """Poses, one tile along from the clear ones, that show tile-coloured plastic but no known mark."""
-    poses = np.array([mark.pose for mark in marks if mark.is_clear] * 2).reshape(-1, 2, 3)
-    if not len(poses):
-        return poses
-    steps = np.repeat([-_TILE_PITCH, _TILE_PITCH], len(poses) // 2)[:, None]
+def unread_places_beside(image: Pyramid, tiles: list[Mark], marks: list[Mark]) -> Floats:
+    """Poses, one along from the `tiles`, that show their plastic but none of the `marks`."""
+    poses = poses_of(tiles * 2)
+    steps = np.repeat([-_TILE_PITCH, _TILE_PITCH], len(tiles))[:, None]
     beside = make_poses(poses[:, :, :2], poses[:, :, 2] + poses[:, :, 0] * steps)
-    known = np.array([mark.at for mark in marks if mark.presence > 0.5])
-    offsets = np.linalg.inv(poses[:, :, :2]) @ (known.T - beside[:, :, 2:])
-    free = (np.abs(offsets) > [[0.6], [0.8]]).any(1).all(1)
-    if not free.any():
-        return poses[free]
-    return beside[free][np.abs(_papers(image, poses[free]) - _papers(image, beside[free])).max(1) < 0.2]
+    known = poses_of([mark for mark in marks if mark.presence > 0.5])[:, :, 2]
+    free = (np.abs(offsets(beside, known)) > [[0.6], [0.8]]).any(1).all(1)
+    unlike = np.abs(_log_papers(image, poses[free]) - _log_papers(image, beside[free])).max(1)
+    return beside[free][unlike < _USUAL_PAPERS]
 
 
 def unread_places_in_line(marks: list[Mark]) -> Floats:
     """Poses of no known mark, between the indices of neighbouring cards and one step on from them."""
-    clear, steps = [mark for mark in marks if mark.is_clear], []
+    clear, steps = clear_ones(marks), []
     for one in clear:
         alike = (m for m in clear if m is not one and m.on_right == one.on_right)
         ways = [m.at - one.at for m in alike if alignment(one.pose, m.pose) > _FANNED]
@@ -73,47 +86,37 @@ def unread_places_in_line(marks: list[Mark]) -> Floats:
     return np.array([np.column_stack([one.pose[:, :2], at]) for one, at in free]).reshape(-1, 2, 3)
 
 
-def _is_six_or_nine(mark: Mark) -> bool:
-    return bool(mark.ranks[6] + mark.ranks[9] > 0.5)
-
-
-def settle_way_up(tiles: list[Mark]) -> list[Mark]:
+def settle_way_up(tiles: list[Mark], calibration: Calibration) -> list[Mark]:
     """A 6 or 9 leans to the way up that puts its tile in line with the tiles beside it."""
     drop = float(np.median([tile.reach[1] for tile in tiles] or [0]))
-    guides = np.array([tile.pose for tile in tiles if tile.is_clear]).reshape(-1, 2, 3)
+    guides = poses_of(clear_ones(tiles))
     habit = _habit(guides)
     return [
-        _leaning(tile, guides, drop, habit) if _is_six_or_nine(tile) and tile.ranks.max() < 0.999 else tile
+        _leaning(tile, guides, drop, habit, calibration) if tile.ranks[6] + tile.ranks[9] > 0.5 else tile
         for tile in tiles
     ]
 
 
-def _is_beside(across: Floats, down: Floats) -> Floats:
-    """Whether tiles this many widths away are the next in the row."""
-    return (abs(abs(across) - _TILE_PITCH) < 0.33) & (abs(down) < 0.7)
-
-
 def _habit(poses: Floats) -> float:
     """How often these players lay neighbouring tiles the same way up."""
-    offsets = np.linalg.inv(poses[:, :, :2]) @ (poses[:, :, 2].T - poses[:, :, 2:])
-    beside = _is_beside(offsets[:, 0], offsets[:, 1])
+    beside = _is_beside(*offsets(poses, poses[:, :, 2]).transpose(1, 0, 2))
     same = [alignment(poses[one], poses[other]) > 0 for one, other in np.argwhere(np.triu(beside))]
     return (sum(same) + _HABIT_WEIGHT * _SAME_WAY_UP_ON_TABLE) / (len(same) + _HABIT_WEIGHT)
 
 
-def _leaning(tile: Mark, guides: Floats, drop: float, habit: float) -> Mark:
+def _leaning(tile: Mark, guides: Floats, drop: float, habit: float, calibration: Calibration) -> Mark:
     same_way = _SAME_WAY_UP_ON_RACK if tile.rack_odds > 0 else max(habit, 0.5)
-    centres = guides[:, :, 2] + guides[:, :, 1] * drop
-    across, downs = np.linalg.solve(tile.pose[:, :2], (centres - tile.at).T)
+    across, downs = offsets(tile.pose[None], guides[:, :, 2] + guides[:, :, 1] * drop)[0]
     beside, votes = _is_beside(across, downs), []
     for guide, down in zip(guides[beside], downs[beside], strict=True):
         if abs(way := alignment(tile.pose, guide)) > 0.95:
             as_read, turned = (1 + ((down - side * drop) / _STAGGER) ** 2 / 3 for side in (1, -1))
-            votes.append(1.5 * np.log(turned / as_read) + np.sign(way) * odds_of(same_way))
-    if not votes:
-        return tile
-    read, other = (6, 9) if tile.ranks[6] > tile.ranks[9] else (9, 6)
+            votes.append((np.log(turned / as_read), np.sign(way) * odds_of(same_way)))
     ranks, both = tile.ranks.copy(), tile.ranks[6] + tile.ranks[9]
-    share = chance_of(odds_of(ranks[read] / both) + np.clip(np.mean(votes), -3, 3))
-    ranks[[read, other]] = both * share, both * (1 - share)
-    return replace(tile, ranks=ranks, pose=tile.pose * ((1, 1, 1) if share > 0.5 else (-1, -1, 1)))
+    as_six = 1 if ranks[6] > ranks[9] else -1
+    in_line, same_way_up = as_six * np.mean(votes or [(0, 0)], axis=0)
+    signs = {"reader": odds_of(ranks[6] / both, 9), "in_line": in_line, "same_way": same_way_up}
+    six = chance_of(calibration.weigh("six", signs))
+    ranks[[6, 9]] = both * six, both * (1 - six)
+    pose = tile.pose * ((1, 1, 1) if (six - 0.5) * as_six > 0 else (-1, -1, 1))
+    return replace(tile, ranks=ranks, pose=pose, signs={**tile.signs, "six": signs})

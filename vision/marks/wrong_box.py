@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from vision.boxes import BOXES, TILES
-from vision.marks.mark_reader import Mark, MarkReader
+from vision.marks.mark import Mark
+from vision.marks.mark_reader import MarkReader
 from vision.reading import WrongBoxError
 
 
@@ -28,4 +29,4 @@ def require_box(name: str, reader: MarkReader, marks: list[Mark], suits: Sequenc
         other = f"{likeliest.noun}, not {reader.box.noun}", likeliest.preset
     if other:
         looks, preset = other
-        raise WrongBoxError(f"{name}: this looks like {looks}; choose the {preset} rules", preset)
+        raise WrongBoxError(f"{name}: this looks like {looks}; choose the {preset} rules", preset, name)

@@ -11,13 +11,15 @@ from vision.boxes import FRENCH, TILES
 from vision.layout.cautions import Inspector
 from vision.layout.merging import bodies_of
 from vision.layout.overlaps import weigh_by_cover
-from vision.layout.rack_or_table import rack_odds
+from vision.layout.rack_or_table import rack_signs
 from vision.layout.rows import lay_out
+from vision.marks.calibration import load_calibration
 from vision.marks.crops import Pyramid, make_poses, rotations
-from vision.marks.mark_reader import Mark
+from vision.marks.mark import Mark
 from vision.marks.neighbours import settle_way_up, unread_places_in_line
 from vision.marks.wrong_box import require_box
 from vision.reading import WrongBoxError
+from vision.shipped import MODELS
 
 UNIT = 40
 TILE_DROP = 0.25
@@ -59,11 +61,19 @@ def overlapped(text, step, x=0, y=0, **options):
     return [m for own in marks for m in own] + card(top, np.multiply(step, len(under)) + start, **options)
 
 
+def laid_out(bodies, box):
+    return lay_out(bodies, box, load_calibration(MODELS, box.name))
+
+
+def way_up(marks):
+    return settle_way_up(marks, load_calibration(MODELS, "tiles"))
+
+
 def rows(marks, box):
     shuffled = [marks[i] for i in np.random.default_rng(0).permutation(len(marks))]
     bodies = bodies_of(shuffled, box)
     names = box.pieces(PRESETS[PRESET[box]].suits)
-    laid = lay_out(bodies, box is FRENCH).rows
+    laid = laid_out(bodies, box).rows
     return sorted(" ".join(str(names[bodies[i].chances.argmax()]) for i in row) for row in laid)
 
 
@@ -86,12 +96,8 @@ def test_two_melds_that_touch_are_one_row():
 
 @pytest.mark.parametrize(("text", "holes"), [("r1 r2 . r4 r5", 1), ("r1 r2 . . r4 r5", 0)])
 def test_only_room_for_one_tile_is_a_hole(text, holes):
-    layout = lay_out(bodies_of(tiles(text), TILES), cards=False)
+    layout = laid_out(bodies_of(tiles(text), TILES), TILES)
     assert (len(layout.rows), len(layout.holes)) == (2, holes)
-
-
-def test_a_narrow_gap_is_unclear():
-    assert lay_out(bodies_of(tiles("r1 r2") + tiles("r3 r4", x=2.53), TILES), cards=False).unclear
 
 
 @pytest.mark.parametrize("corners", [1, 2, 4])
@@ -187,7 +193,7 @@ def test_rows_of_cards_that_nearly_touch_may_be_one(apart, touching):
     marks = overlapped("s4 s5", (1, 0), 9, 9) + overlapped("s7 s8", (1, 0), 10 + CARD_WIDTH * apart, 9)
     bodies = bodies_of(marks, FRENCH)
     blank = Pyramid(np.zeros((1200, 1200, 3), np.uint8))
-    cautions = Inspector(blank, 1, bodies, lay_out(bodies, True), [-4, -4]).cautions([], cards=True)
+    cautions = Inspector(blank, 1, FRENCH, bodies, laid_out(bodies, FRENCH), [-4, -4]).cautions([])
     assert {caution.meld for caution in cautions if caution.mild} == ({0, 1} if touching else set())
 
 
@@ -205,7 +211,8 @@ def test_cards_held_close_to_the_camera_are_a_hand():
         "h4 d9 c2", (1.8, 0), y=25, size=1.8, odds=-2
     )
     bodies = bodies_of(marks, FRENCH)
-    assert [odds > 0 for odds in rack_odds(lay_out(bodies, True).rows, bodies, True)] == [False, True]
+    signs = rack_signs(laid_out(bodies, FRENCH).rows, bodies, [])
+    assert [load_calibration(MODELS, "french").weigh("rack", own) > 0 for own in signs] == [False, True]
 
 
 def test_many_clear_indices_outweigh_a_first_guess_at_another_box():
@@ -238,7 +245,7 @@ def test_a_six_or_nine_goes_by_how_its_tile_lies_and_not_by_the_run(laid, rank):
     left, true, right = tiles(laid)
     ranks = np.zeros(14)
     ranks[[rank, 15 - rank]] = 0.4, 0.6
-    settled = settle_way_up([left, replace(true, ranks=ranks, pose=true.pose * (-1, -1, 1)), right])[1]
+    settled = way_up([left, replace(true, ranks=ranks, pose=true.pose * (-1, -1, 1)), right])[1]
     assert settled.ranks.argmax() == rank
     assert settled.pose == pytest.approx(true.pose)
 
@@ -247,6 +254,6 @@ def test_a_six_or_nine_leans_further_where_all_tiles_lie_the_same_way_up():
     def chance_of_six(others):
         left, six, right = tiles("r5 r6 r7")
         unsure = replace(six, ranks=np.eye(14)[6] * 0.55 + np.eye(14)[9] * 0.45)
-        return settle_way_up([unsure, left, right, *tiles(others, y=3)])[0].ranks[6]
+        return way_up([unsure, left, right, *tiles(others, y=3)])[0].ranks[6]
 
     assert chance_of_six("b1 b2 b3 b4 b5 b7") > chance_of_six("b1 b2^ b3 b4^ b5 b7^")

@@ -15,7 +15,8 @@ import numpy as np
 from scorer import Piece
 from vision.boxes import BOXES, TILES, Box
 from vision.marks.crops import OUTSIDE, Floats, Pixels, Pyramid, to_pixels
-from vision.marks.mark_reader import Mark, MarkReader
+from vision.marks.mark import Mark
+from vision.marks.mark_reader import MarkReader
 from vision.marks.search import find_marks
 from vision.training.data.datasets import Dataset, Label
 from vision.training.data.store import DECOY, MARK, UNKNOWN, Example, Records, palette

@@ -1,0 +1,1 @@
+"""Fitting how much each sign counts, for one set of networks."""
