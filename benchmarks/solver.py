@@ -4,17 +4,19 @@
     python benchmarks/solver.py
 
 Exits with 1 if the solver ever lays fewer pieces than the peer, or gives a move that is not legal.
+Times are CPU time, so that a busy machine changes them little.
 """
 
 import argparse
 import platform
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from random import Random
 from statistics import median
-from time import perf_counter
+from time import process_time
 from typing import TypeVar
 
 import rummikub_solver
@@ -27,14 +29,24 @@ T = TypeVar("T")
 STAGES = {"early": (3, 30), "middle": (31, 60), "late": (61, 92)}
 """The pieces on the table."""
 RACK_SIZES = (4, 20)
+LARGE_RACKS = (8, 28)
+XP, POLISH = PRESETS["xp"], PRESETS["polish"]
+HARD_RULES = {
+    "`classic`, `one_after_top`": replace(CLASSIC, one_after_top=True),
+    "`xp`": XP,
+    "`xp`, `one_after_top`": replace(XP, one_after_top=True),
+    "`polish`": POLISH,
+    "`polish`, `borrowed_to_new_meld`": replace(POLISH, borrowed_to_new_meld=True),
+    "`polish`, `one_after_top`": replace(POLISH, one_after_top=True),
+}
 
 
 class Peer:
-    """With its default backend, and its rule set built before any timing starts."""
+    """With its default backend, built before any timing starts. Of the rules, it knows only the box."""
 
-    def __init__(self) -> None:
-        self.rules = rummikub_solver.RuleSet()
-        self.tiles = dict(zip((*CLASSIC.faces, JOKER), self.rules.tiles, strict=True))
+    def __init__(self, rules: RuleSet) -> None:
+        self.rules = rummikub_solver.RuleSet(repeats=rules.copies, jokers=rules.jokers)
+        self.tiles = dict(zip((*rules.faces, JOKER), self.rules.tiles, strict=True))
 
     def prepare(self, rack_and_table: Position) -> Callable[[], int]:
         rack, table = rack_and_table
@@ -51,9 +63,9 @@ class Peer:
 
 
 def timed(work: Callable[[], T]) -> tuple[float, T]:
-    start = perf_counter()
+    start = process_time()
     result = work()
-    return (perf_counter() - start) * 1000, result
+    return (process_time() - start) * 1000, result
 
 
 def time_solver(rack_and_table: Position, rules: RuleSet) -> tuple[float, int]:
@@ -64,54 +76,59 @@ def time_solver(rack_and_table: Position, rules: RuleSet) -> tuple[float, int]:
     return milliseconds, len(move.laid)
 
 
-def beside_peer(count: int, rng: Random) -> None:
-    peer = Peer()
-    warm_up = position(CLASSIC, 40, 14, rng)
-    peer.prepare(warm_up)()
-    time_solver(warm_up, CLASSIC)
-    times: dict[str, list[tuple[float, float]]] = {stage: [] for stage in STAGES}
-    more = 0
+def race(drawn: Sequence[Position], rules: RuleSet) -> list[tuple[float, float]]:
+    """The solver's time and the peer's, for each position."""
+    peer = Peer(rules)
+    peer.prepare(position(rules, 20, 8, Random(0)))()
+    times = []
+    for rack, table in drawn:
+        (ours, laid), (theirs, most) = time_solver((rack, table), rules), timed(peer.prepare((rack, table)))
+        if laid < most and not rules.keep_three:
+            sys.exit(f"Fewer pieces than the peer for {format_pieces(rack)} on {format_table(table)}")
+        times.append((ours, theirs))
+    return times
+
+
+def print_heading(title: str, first_column: str) -> None:
+    print(f"\n{title}\n\n| {first_column} | Positions | Median | Peer | Ratio | Worst | Peer | Ratio |")
+    print("| --- " * 8 + "|")
+
+
+def print_row(name: str, times: Sequence[tuple[float, float]]) -> None:
+    summaries = [[measure(column) for column in zip(*times, strict=True)] for measure in (median, max)]
+    cells = " | ".join(f"{own:.1f} | {other:.0f} | {other / own:.1f}" for own, other in summaries)
+    print(f"| {name} | {len(times)} | {cells} |", flush=True)
+
+
+def stages(count: int, rng: Random) -> None:
+    print_heading(f"classic, beside rummikub-solver ({Peer(CLASSIC).rules.backend}); times in ms", "Stage")
+    time_solver(position(CLASSIC, 40, 14, rng), CLASSIC)
+    everything = []
     for stage, sizes in STAGES.items():
-        for _ in range(-(-count // len(STAGES))):
-            drawn = position(CLASSIC, rng.randint(*sizes), rng.randint(*RACK_SIZES), rng)
-            (ours, laid), (theirs, peer_laid) = time_solver(drawn, CLASSIC), timed(peer.prepare(drawn))
-            if laid < peer_laid:
-                sys.exit(
-                    f"Fewer pieces than the peer for {format_pieces(drawn[0])} on {format_table(drawn[1])}"
-                )
-            more += laid > peer_laid
-            times[stage].append((ours, theirs))
-    times["all"] = list(chain(*times.values()))
-    print(f"\nclassic, beside rummikub-solver ({peer.rules.backend}); times in ms\n")
-    print("| Stage | Positions | Median | Peer | Ratio | Worst | Peer | Ratio |\n" + "| --- " * 8 + "|")
-    for stage, pairs in times.items():
-        summaries = [[measure(column) for column in zip(*pairs, strict=True)] for measure in (median, max)]
-        cells = " | ".join(f"{own:.1f} | {other:.0f} | {other / own:.1f}" for own, other in summaries)
-        print(f"| {stage} | {len(pairs)} | {cells} |")
-    print(f"\nNever fewer pieces than the peer; more in {more} positions.")
+        drawn = [position(CLASSIC, rng.randint(*sizes), rng.randint(*RACK_SIZES), rng) for _ in range(count)]
+        print_row(stage, times := race(drawn, CLASSIC))
+        everything += times
+    print_row("all", everything)
 
 
-def full_tables(count: int, rng: Random) -> None:
-    print("\nFull tables: all of the box but a rack of 14 and the pieces that fit no meld\n")
-    print("| Rules | Positions | Pieces on the table | Median | Worst |\n" + "| --- " * 5 + "|")
-    for name in ("xp", "polish"):
-        drawn = [position(PRESETS[name], PRESETS[name].total_pieces, 14, rng) for _ in range(count)]
-        sizes = [sum(map(len, table)) for _, table in drawn]
-        times = [time_solver(each, PRESETS[name])[0] for each in drawn]
-        print(f"| `{name}` | {count} | {min(sizes)}-{max(sizes)} | {median(times):.0f} | {max(times):.0f} |")
+def hard_rules(count: int, rng: Random) -> None:
+    print_heading("Other rules, with large racks. The peer solves the same pieces under plain rules", "Rules")
+    for name, rules in HARD_RULES.items():
+        sizes = [(rng.randint(25, rules.total_pieces - 20), rng.randint(*LARGE_RACKS)) for _ in range(count)]
+        print_row(name, race([position(rules, table, rack, rng) for table, rack in sizes], rules))
 
 
 def growth(count: int, rng: Random) -> None:
-    sizes = range(10, 101, 10)
+    sizes = range(20, 101, 20)
     print(f"\nGrowth with the pieces on the table and the rack: median (worst) of {count} positions\n")
     print("| Rules | " + " | ".join(map(str, sizes)) + " |\n" + "| --- " * (len(sizes) + 1) + "|")
-    for name in ("classic", "xp", "polish"):
+    for name, rules in {"`classic`": CLASSIC, **HARD_RULES}.items():
         cells = []
         for size in sizes:
-            rack, rules = min(14, size // 2), PRESETS[name]
+            rack = min(14, size // 2)
             times = [time_solver(position(rules, size - rack, rack, rng), rules)[0] for _ in range(count)]
             cells.append(f"{median(times):.1f} ({max(times):.0f})")
-        print(f"| `{name}` | " + " | ".join(cells) + " |")
+        print(f"| {name} | " + " | ".join(cells) + " |")
 
 
 def main() -> None:
@@ -120,8 +137,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     print(f"Python {platform.python_version()} on {platform.platform()}")
-    beside_peer(args.positions, Random(args.seed))
-    full_tables(max(1, args.positions // 6), Random(args.seed))
+    stages(-(-args.positions // len(STAGES)), Random(args.seed))
+    hard_rules(max(1, args.positions // 10), Random(args.seed))
     growth(max(1, args.positions // 20), Random(args.seed))
 
 

@@ -1,8 +1,8 @@
 """The moves of one rank's groups, where earlier groups have claims. Layouts are few, so each is tried."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
+from functools import lru_cache, partial
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -104,39 +104,64 @@ class ProtectedGroups:
 
     def _layouts(self, gifts: Gifts) -> dict[int, _Layout]:
         found: dict[int, _Layout] = {}
-        copies = [gift.copies + least for gift, least in zip(gifts, self.least, strict=True)]
-        faces = {Piece(suit, self.rank): g.from_rack for suit, g in zip(self.rules.suits, gifts, strict=True)}
+        copies = tuple(gift.copies + least for gift, least in zip(gifts, self.least, strict=True))
+        faces = tuple(gift.from_rack for gift in gifts)
         for jokers in range(self.jokers + 1):
-            allowed = range(min(jokers, self.rack[0].jokers) + 1)
-            for rack_jokers, rows in ((n, rows) for n in allowed for rows in self._deals(copies, jokers)):
-                spend(30)
-                if claims_met(self.earlier, rows, self.rules, Counter({**faces, JOKER: rack_jokers})):
+            for rack_jokers in range(min(jokers, self.rack[0].jokers) + 1):
+                from_rack = (*faces, rack_jokers)
+                rows = _meeting_claims(self.rank, self.earlier, copies, jokers, from_rack, self.rules)
+                if rows is not None:
                     found[jokers] = _Layout(rack_jokers, rows)
                     break
             if self.thrifty and jokers in found and not found[jokers].rack_jokers:
                 break
         return found
 
-    def _deals(self, copies: list[int], jokers: int) -> Iterator[list[PlacedMeld]]:
-        faces, largest = [Piece(suit, self.rank) for suit in self.rules.suits], self.rules.largest_group
-        for count in group_counts(sum(copies), max(copies), jokers, largest):
-            for groups in _share_out(list(zip(faces, copies, strict=True)), count, largest):
-                for sizes in product(*(range(max(MIN_MELD, len(group)), largest + 1) for group in groups)):
-                    if sum(sizes) == sum(copies) + jokers:
-                        padded = (
-                            group + (JOKER,) * (size - len(group))
-                            for group, size in zip(groups, sizes, strict=True)
+
+@lru_cache(maxsize=1 << 14)
+def _meeting_claims(
+    rank: int,
+    earlier: tuple[Meld, ...],
+    copies: tuple[int, ...],
+    jokers: int,
+    from_rack: tuple[int, ...],
+    rules: RuleSet,
+) -> list[PlacedMeld] | None:
+    """Groups of so many copies of each suit. `from_rack` counts each suit, then the jokers."""
+    faces = [Piece(suit, rank) for suit in rules.suits]
+    rack = Counter(dict(zip((*faces, JOKER), from_rack, strict=True)))
+    # The referee is slow, and most deals plainly leave some earlier group without its three.
+    keeping = [
+        ({piece.suit for piece in meld if piece.rank}, MIN_MELD - meld.count(JOKER)) for meld in earlier
+    ]
+    for count in group_counts(sum(copies), max(copies), jokers, rules.largest_group):
+        for groups in _share_out(copies, count, rules.largest_group):
+            spend(2)
+            suits = [{rules.suits[suit] for suit in group} for group in groups]
+            if rules.keep_three and not all(any(len(own & s) >= n for s in suits) for own, n in keeping):
+                continue
+            for sizes in product(*(range(max(MIN_MELD, len(g)), rules.largest_group + 1) for g in groups)):
+                if sum(sizes) == sum(copies) + jokers:
+                    spend(30 if earlier else 2)
+                    rows = [
+                        PlacedMeld(
+                            rank, 0, (*(faces[suit] for suit in group), *(JOKER,) * (size - len(group)))
                         )
-                        yield [PlacedMeld(self.rank, 0, group) for group in padded]
+                        for group, size in zip(groups, sizes, strict=True)
+                    ]
+                    if claims_met(earlier, rows, rules, rack):
+                        return rows
+    return None
 
 
-def _share_out(copies: list[tuple[Piece, int]], count: int, largest: int) -> list[tuple[Meld, ...]]:
-    """Each different way to put the copies of every face into different ones of `count` groups."""
-    ways: list[tuple[Meld, ...]] = [((),) * count]
-    for face, given in copies:
+@lru_cache(maxsize=4096)
+def _share_out(copies: tuple[int, ...], count: int, largest: int) -> list[tuple[tuple[int, ...], ...]]:
+    """Each different way to put the copies of every suit into different ones of `count` groups."""
+    ways: list[tuple[tuple[int, ...], ...]] = [((),) * count]
+    for suit, given in enumerate(copies):
         spend(5 * len(ways))
         grown = (
-            tuple(sorted((*group, face) if index in takers else group for index, group in enumerate(way)))
+            tuple(sorted((*group, suit) if index in takers else group for index, group in enumerate(way)))
             for way in ways
             for takers in combinations([i for i, group in enumerate(way) if len(group) < largest], given)
         )

@@ -11,10 +11,11 @@ from scorer.budget import spend
 from scorer.melds import joker_meanings, rank_at
 from scorer.pieces import JOKER, Meld, Piece
 from scorer.rules import MIN_MELD, RuleSet
+from scorer.solver.credits import Claim
 from scorer.solver.protected_groups import Gift
 from scorer.solver.rows import PlacedMeld
 from scorer.solver.sweep import Lazy, RunMove
-from scorer.solver.tallies import Claim, FromRack, Place, Step, Tally, steps_from
+from scorer.solver.tallies import FromRack, Place, Step, Tally, steps_from, undominated
 
 
 class ProtectedRuns:
@@ -57,7 +58,7 @@ class ProtectedRuns:
         self._finishes: dict[tuple[int, Tally, int], bool] = {}
         self._states = [[frozenset([Tally()])], *([] for _ in self.places)]
         self.tables = [Lazy(partial(self._moves, done)) for done in range(len(self.places))]
-        self.prepaid = self._owed(0, Tally())
+        self.prepaid = self._owed(0, Tally(), jokers)
         """The jokers that this suit is sure to need."""
 
     def rows(self, moves: Sequence[RunMove]) -> list[PlacedMeld]:
@@ -85,20 +86,24 @@ class ProtectedRuns:
 
     def _moves(self, done: int, state: int) -> list[RunMove]:
         tallies, place, states = self._states[done][state], self.places[done], self._states[done + 1]
-        reached: dict[tuple[int, int, FromRack], dict[Tally, int]] = {}
+        reached: dict[tuple[int, int, FromRack], set[Tally]] = {}
         for tally in tallies:
             spend(5)
             for wild in range(self.jokers + 1):
                 for real, after, _, from_rack in steps_from(tally, place, wild):
-                    if wild + (owed := self._owed(done + 1, after)) <= self.jokers:
-                        reached.setdefault((real, wild, from_rack), {})[after] = owed
-        prepaid = min(self._owed(done, tally) for tally in tallies)
+                    reached.setdefault((real, wild, from_rack), set()).add(after)
+        prepaid = min(self._owed(done, tally, self.jokers) for tally in tallies)
         moves = []
-        for (real, wild, from_rack), following in sorted(reached.items()):
+        for (real, wild, from_rack), afters in sorted(reached.items()):
+            if not (gifts := list(self._gifts(place, real, from_rack))):
+                continue
+            most = self.jokers - wild
+            owed = {after: self._owed(done + 1, after, most) for after in undominated(afters)}
+            if not (following := {after: jokers for after, jokers in owed.items() if jokers <= most}):
+                continue
             if (next_state := frozenset(following)) not in states:
                 states.append(next_state)
             number, charge = states.index(next_state), wild + min(following.values()) - prepaid
-            gifts = self._gifts(place, real, from_rack)
             moves += [RunMove(gift, charge, left, number, real, wild) for gift, left in gifts]
         return sorted(moves, key=lambda move: -move.charge)
 
@@ -115,10 +120,9 @@ class ProtectedRuns:
             if (unused := place.rack.copies - used.copies - left if place.rack else 0) >= 0:
                 yield Gift(given, min(given, unused), used.jokers).key, left
 
-    def _owed(self, done: int, tally: Tally) -> int:
-        """The fewest jokers that finish the suit; one more than there are if nothing does."""
-        enough = (jokers for jokers in range(self.jokers + 1) if self._can_finish(done, tally, jokers))
-        return next(enough, self.jokers + 1)
+    def _owed(self, done: int, tally: Tally, most: int) -> int:
+        """The fewest jokers that finish the suit; one more than `most` if those do not."""
+        return next((jokers for jokers in range(most + 1) if self._can_finish(done, tally, jokers)), most + 1)
 
     def _can_finish(self, done: int, tally: Tally, jokers: int) -> bool:
         if done == len(self.places):

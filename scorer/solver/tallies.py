@@ -5,38 +5,21 @@ credits, and the claims that are still to be met. Where borrowed pieces must mak
 new or the home of one earlier meld, and what a home holds beyond that meld's own pieces is from the rack.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, combinations, product
 from typing import NamedTuple
 
 from scorer.budget import spend
 from scorer.rules import MIN_MELD
+from scorer.solver.credits import Claim, Credit, Mark, credits_for
 
-
-class Claim(NamedTuple):
-    """An earlier meld, read one way. Places are bits."""
-
-    faces: int
-    meant: int
-    """The places that its jokers stand for."""
-    jokers: int
-    fixed: bool
-    """It has jokers, and they may not move."""
-    twin: int
-    """Tells alike melds apart."""
-
-
-Mark = tuple[Claim, int, int]
-"""The pieces of a run that are credited to a claim, and how many of those are for its jokers."""
 Owner = tuple[Claim, ...]
 """The claim whose home a run is, if any."""
 Run = tuple[int, tuple[Mark, ...], Owner]
 """How many more pieces an open run needs, its marks, and its owner."""
 Slot = tuple[int | None, bool]
 """A piece in a run: the index of the open run that it continues, if any, and whether it is a joker."""
-Credits = dict[Claim, tuple[int, bool]]
-"""The index of the slot credited to each claim, and whether it is for one of the claim's jokers."""
 
 
 class Tally(NamedTuple):
@@ -57,6 +40,9 @@ class Tally(NamedTuple):
 class FromRack(NamedTuple):
     copies: int = 0
     jokers: int = 0
+
+
+_NOTHING = FromRack()
 
 
 class Place(NamedTuple):
@@ -91,11 +77,12 @@ def steps_from(tally: Tally, place: Place, wild: int) -> tuple[Step, ...]:
         unsettled = tally.unsettled.union(readings)
         scattered = tally.scattered.union(readings if place.keep_three else ())
         before = tally._replace(unsettled=unsettled, scattered=scattered)
-        hopeful = sorted(claim for claim in unsettled if _may_credit(claim, place.number))
+        claims = sorted(unsettled)
         for slots in _slots(tally.runs, place, wild):
             for owners in _owners(before, place, slots):
-                for credits in _credits(hopeful, slots, owners, place, frozenset()):
-                    spend(6)
+                choices = _credit_choices(claims, before, place, slots, owners)
+                spend(3 + 3 * len(choices))
+                for credits in choices:
                     if step := _step(before, place, slots, owners, credits):
                         found.setdefault((step.real, step.tally, step.from_rack), step)
     if not (place.rack and place.top_ones):
@@ -107,9 +94,16 @@ def steps_from(tally: Tally, place: Place, wild: int) -> tuple[Step, ...]:
     )
 
 
-def _may_credit(claim: Claim, place: int) -> bool:
-    """A joker that may move counts for its meld wherever it lies."""
-    return bool((claim.faces | claim.meant) >> place & 1 or (claim.jokers and not claim.fixed))
+def undominated(tallies: Collection[Tally]) -> Iterator[Tally]:
+    """Without those that differ from another only in having one more claim to meet."""
+    for tally in tallies:
+        if not any(_settled(tally, claim) in tallies for claim in tally.scattered if not claim.jokers):
+            yield tally
+
+
+def _settled(tally: Tally, claim: Claim) -> Tally:
+    runs = [(needs, tuple([m for m in marks if m[0] != claim]), owner) for needs, marks, owner in tally.runs]
+    return Tally(tuple(sorted(runs)), tally.unsettled - {claim}, tally.scattered - {claim}, *tally[3:])
 
 
 def _may_end(run: Run) -> bool:
@@ -121,7 +115,7 @@ def _may_end(run: Run) -> bool:
 def _slots(runs: Sequence[Run], place: Place, wild: int) -> Iterator[list[Slot]]:
     """No run begins just as another ends, since joining the two never hurts, unless one is a home."""
     free = [index for index, run in enumerate(runs) if _may_end(run)]
-    for count in range(wild, wild + place.have + 1):
+    for count in range(max(wild, len(runs) - len(free)), wild + place.have + 1):
         fewest = max(0, len(runs) - count)
         for ending in range(fewest, (len(free) if place.rack else fewest) + 1):
             begun = count - len(runs) + ending
@@ -129,8 +123,11 @@ def _slots(runs: Sequence[Run], place: Place, wild: int) -> Iterator[list[Slot]]
                 break
             for ended in combinations(free, ending):
                 sources = [index for index in range(len(runs)) if index not in ended] + [None] * begun
+                # Of runs that are alike, the first ones take the jokers.
+                alike = [None if source is None else runs[source] for source in sources]
                 for wilds in combinations(range(count), wild):
-                    yield [(source, slot in wilds) for slot, source in enumerate(sources)]
+                    if all(not slot or slot - 1 in wilds or alike[slot - 1] != alike[slot] for slot in wilds):
+                        yield [(source, slot in wilds) for slot, source in enumerate(sources)]
 
 
 def _owners(before: Tally, place: Place, slots: list[Slot]) -> Iterator[Sequence[Owner]]:
@@ -148,89 +145,83 @@ def _owners(before: Tally, place: Place, slots: list[Slot]) -> Iterator[Sequence
             yield [*going_on.values(), *begun]
 
 
-def _credits(
-    hopeful: list[Claim], slots: list[Slot], owners: Sequence[Owner], place: Place, taken: frozenset[int]
-) -> Iterator[Credits]:
-    if not hopeful:
-        yield {}
-        return
-    claim, *others = hopeful
-    meant = claim.meant >> place.number & 1
-    for slot, (_, wild) in enumerate(slots):
-        if place.rack and claim not in owners[slot] and (owners[slot] or not claim.fixed):
-            continue
-        # A piece swapped in for a joker may count for its own meld too.
-        swapped = bool(meant and not wild)
-        fits = (meant if claim.fixed else claim.jokers) if wild else claim.faces >> place.number & 1
-        if swapped or (fits and slot not in taken):
-            for rest in _credits(others, slots, owners, place, taken if swapped else taken | {slot}):
-                yield {claim: (slot, wild or swapped), **rest}
-    if not (claim.fixed and meant):
-        yield from _credits(others, slots, owners, place, taken)
+def _credit_choices(
+    claims: list[Claim], before: Tally, place: Place, slots: list[Slot], owners: Sequence[Owner]
+) -> list[tuple[Credit, ...]]:
+    """Each way to give every claim one of its choices, with no piece taken twice."""
+    marks: dict[Claim, list[tuple[int, Mark]]] = {claim: [] for claim in claims}
+    for slot, (source, _) in enumerate(slots):
+        for mark in () if source is None else before.runs[source][1]:
+            marks[mark[0]].append((slot, mark))
+    wilds = tuple(wild for _, wild in slots)
+    ways: list[tuple[int, int, tuple[Credit, ...]]] = [(0, 0, ())]
+    for claim, held in marks.items():
+        allowed = homes = -1
+        if place.rack:
+            homes = sum(1 << slot for slot, owner in enumerate(owners) if claim in owner)
+            allowed = homes + sum(claim.fixed << slot for slot, owner in enumerate(owners) if not owner)
+        credits = credits_for(
+            claim, claim in before.scattered, tuple(held), place.number, wilds, allowed, homes
+        )
+        ways = [
+            (taken | credit.takes, passed_up | credit.passes_up, (*chosen, credit))
+            for taken, passed_up, chosen in ways
+            for credit in credits
+            if not taken & credit.takes
+        ]
+    return [chosen for taken, passed_up, chosen in ways if not passed_up & ~taken]
 
 
 def _step(
-    before: Tally, place: Place, slots: list[Slot], owners: Sequence[Owner], credits: Credits
+    before: Tally, place: Place, slots: list[Slot], owners: Sequence[Owner], credits: Sequence[Credit]
 ) -> Step | None:
-    """None if these choices are wasteful or hopeless."""
-    needs = [MIN_MELD - 1 if source is None else before.runs[source][0] - 1 for source, _ in slots]
+    """None if these choices are wasteful, or take more than the rack has."""
+    marks: list[tuple[Mark, ...]] = [()] * len(slots)
+    credited = 0
+    for credit in credits:
+        credited |= credit.slot
+        for slot, mark in credit.marks:
+            marks[slot] += (mark,)
+    runs, real = [], 0
     for slot, (source, wild) in enumerate(slots):
-        if wild and place.thrifty and all(slot != credited for credited, _ in credits.values()):
+        needs = MIN_MELD - 1 if source is None else before.runs[source][0] - 1
+        if wild and place.thrifty and not credited >> slot & 1:
             # Such a joker may begin a run only at the top, and follow a complete one only as a bridge.
             if source is None and place.room >= MIN_MELD:
                 return None
-            needs[slot] = abs(needs[slot])
+            needs = abs(needs)
+        runs.append((max(0, needs), marks[slot], owners[slot]))
+        real += not wild
 
-    marks = [{} if source is None else {m[0]: m for m in before.runs[source][1]} for source, _ in slots]
-    scattered = before.scattered
-    for claim, (slot, for_joker) in credits.items():
-        _, pieces, jokers = marks[slot].get(claim, (claim, 0, 0))
-        if jokers + for_joker > claim.jokers:
-            return None
-        marks[slot][claim] = claim, min(MIN_MELD, pieces + 1), jokers + for_joker
-        if pieces + 1 >= MIN_MELD and (owners[slot] or not place.rack):
-            scattered -= {claim}
-
-    unsettled = []
-    for claim in before.unsettled:
-        own = [run[claim] for run in marks if claim in run]
-        if claim in scattered:
-            if not _can_reach_three(claim, own, place.number):
-                return None
-            unsettled.append(claim)
-        elif claim.fixed and (claim.meant >> place.number > 1 or any(n == j == 1 for _, n, j in own)):
-            unsettled.append(claim)
-
-    from_rack, own_jokers = FromRack(), before.own_jokers
+    unsettled = frozenset([credit.claim for credit in credits if credit.unsettled])
+    scattered = frozenset([credit.claim for credit in credits if credit.scattered])
+    from_rack, own_jokers = _NOTHING, before.own_jokers
     if place.rack:
         from_rack, own_jokers = _from_rack(before, place, slots, owners, credits)
         own_jokers = tuple(claim for claim in own_jokers if claim in unsettled or (claim,) in owners)
         copies = before.rack_ones if place.after_top else place.rack.copies
         if from_rack.copies > copies or from_rack.jokers > place.rack.jokers:
             return None
-
-    runs = [
-        (max(0, need), tuple(sorted(mark for claim, mark in run.items() if claim in unsettled)), owner)
-        for need, run, owner in zip(needs, marks, owners, strict=True)
-    ]
     order = sorted(range(len(runs)), key=runs.__getitem__)
-    open_runs, real = tuple(runs[slot] for slot in order), sum(not wild for _, wild in slots)
-    after = Tally(open_runs, frozenset(unsettled), scattered, before.rack_ones, own_jokers)
-    return Step(real, after, tuple(slots[slot] for slot in order), from_rack)
+    after = Tally(tuple([runs[slot] for slot in order]), unsettled, scattered, before.rack_ones, own_jokers)
+    return Step(real, after, tuple([slots[slot] for slot in order]), from_rack)
 
 
 def _from_rack(
-    before: Tally, place: Place, slots: list[Slot], owners: Sequence[Owner], credits: Credits
+    before: Tally, place: Place, slots: list[Slot], owners: Sequence[Owner], credits: Sequence[Credit]
 ) -> tuple[FromRack, tuple[Claim, ...]]:
     """What the homes take from the rack at this place, and the tally's `own_jokers` afterwards."""
-    away = {claim: credit for claim, credit in credits.items() if claim not in owners[credit[0]]}
-    wanting_joker = [claim for claim, (slot, _) in away.items() if slots[slot][1]]
+    wanting_joker: list[Claim] = []
+    lent: list[Claim] = []
+    for credit in credits:
+        if credit.takes and not owners[slot := credit.takes.bit_length() - 1]:
+            (wanting_joker if slots[slot][1] else lent).append(credit.claim)
     copies = 0
     for (_, wild), owner in zip(slots, owners, strict=True):
         for claim in owner:
             if wild:
                 wanting_joker.append(claim)
-            elif not claim.faces >> place.number & 1 or (claim in away and not away[claim][1]):
+            elif claim in lent or not claim.faces >> place.number & 1:
                 copies += 1
     own, jokers = list(before.own_jokers), 0
     for claim in wanting_joker:
@@ -239,11 +230,3 @@ def _from_rack(
         else:
             jokers += 1
     return FromRack(copies, jokers), tuple(sorted(own))
-
-
-def _can_reach_three(claim: Claim, own: list[Mark], place: int) -> bool:
-    if claim.fixed:
-        best = max((pieces for _, pieces, _ in own), default=0)
-        return best + ((claim.faces | claim.meant) >> place + 1).bit_count() >= MIN_MELD
-    faces = sum(pieces - jokers for _, pieces, jokers in own)
-    return len(own) <= 1 and faces + claim.jokers + (claim.faces >> place + 1).bit_count() >= MIN_MELD

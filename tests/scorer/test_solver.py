@@ -72,6 +72,9 @@ def typed_move(rack, table="", rules=CLASSIC, opening=False):
         (NEW_MELD, "b8", "b4 b5 b6 | b7 g7 r7 y7", ""),
         (NEW_MELD, "b8 b9", "b4 b5 b6 | b7 g7 r7 y7", "b8 b9"),
         (NEW_MELD, "y7", "b7 g7 r7 J | r1 r2 r3", ""),
+        (replace(NEW_MELD, one_after_top=True), "b1 g1", "b11 b12 b13 | g2 g3 g4", "b1 g1"),
+        (replace(NEW_MELD, one_after_top=True), "b1 b1", "b11 b12 b13 | b2 b3 b4", "b1 b1"),
+        (replace(NEW_MELD, one_after_top=True), "b1", "b11 b12 b13 | b1 g1 r1 y1", "b1"),
         (NEW_MELD, "g6", "g4 g5 J | r1 r2 r3", "g6"),
     ],
 )
