@@ -11,7 +11,7 @@ import click
 
 from scorer import PRESETS, Budget, InputError, RuleSet, check_players, find_player
 from webapp.cli.console import BadInput, Status, print_json, print_lines
-from webapp.cli.inputs import load_rules, read_shot, seconds, split_seats, unquoted
+from webapp.cli.inputs import Shot, load_rules, read_shot, seconds, split_seats, unquoted
 
 SOLVE_SECONDS = 10
 _GRAVEST_FIRST = (Status.BAD_INPUT, Status.ILLEGAL, Status.UNSURE, Status.DONE)
@@ -122,27 +122,32 @@ def pocket(folder: Path, cache: Path | None) -> None:
 
 @meldcam.command()
 @click.argument("photos", metavar="PHOTO...", nargs=-1, required=True)
+@click.option("--together", is_flag=True, help="The photos show one unchanged table: read them as one.")
 @_common_options
-def read(photos: tuple[str, ...], rules: RuleSet, annotate: Path | None, as_json: bool) -> None:
+def read(
+    photos: tuple[str, ...], together: bool, rules: RuleSet, annotate: Path | None, as_json: bool
+) -> None:
     """List the pieces in each photo, and the rows that they lie in."""
 
-    def read_one(path: str) -> Status:
-        shot, picture = read_shot(path, rules), None
+    def show(shot: Shot, **more: Any) -> Status:
+        picture = None
         if annotate:
             from webapp.cli.pictures import save_reading
 
-            picture = save_reading(shot, annotate)
+            picture = more["annotated"] = save_reading(shot, annotate)
         if as_json:
-            print_json(
-                {"photo": path, **shot.reading.to_json(), **({"annotated": picture} if picture else {})}
-            )
+            print_json({"photo": shot.path, **shot.reading.to_json(), **more})
         else:
             from webapp.cli.text import reading_lines, saved_lines
 
             print_lines([*reading_lines(shot), *saved_lines([picture] if picture else [])])
         return Status.DONE
 
-    sys.exit(_for_each(photos, read_one))
+    if together:
+        from webapp.cli.together import read_together
+
+        sys.exit(read_together(photos, rules, show))
+    sys.exit(_for_each(photos, lambda path: show(read_shot(path, rules))))
 
 
 @meldcam.command()

@@ -1,0 +1,148 @@
+"""Several views of one unchanged table, as one reading."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from scorer import CLASSIC, RuleSet
+from vision.reading import Reading
+from vision.tracking.alignment import FEWEST_SHARED, alignments, nearest_pairs
+from vision.tracking.merging import merged
+from vision.tracking.spots import Shape, Spots, shape_of
+from vision.tracking.view import View
+from vision.tracking.witness import Witness
+
+Why = Literal["changed", "other_table", "unclear"]
+
+_ON_THE_SPOT, _NUDGED, _ON_TOP = np.array([0.45, 0.7]), 0.6, np.array([0.8, 1.0])
+"""In units: a piece that is read differently, one that is read the same, and no room for two."""
+_BEYOND_DOUBT = 0.99
+_PLAINLY_A_TABLE = 12
+"""With this many clear pieces, a view that cannot be placed is of another table."""
+_FURTHEST = 3
+"""In sizes of the first photo. What lies further is about on its horizon, and has no place in it."""
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    view: int
+    why: Why
+    """"unclear" is a view that shares too few readable pieces with the others, or fits in two places."""
+
+
+@dataclass(frozen=True)
+class Joined:
+    reading: Reading
+    """In the first view's pixels. A piece that only a later view shows may lie outside them."""
+    left_out: tuple[LeftOut, ...] = ()
+
+
+def together(views: Sequence[View | Reading], rules: RuleSet = CLASSIC) -> Joined:
+    """A view that does not show the first one's table as it lay then is left out, never blended in."""
+    shape = shape_of(rules)
+    first, *others = (_witness(view, shape) for view in views)
+    first.tracks.update({index: index for index in range(len(first.spots))})
+    joined, table, waiting = [first], first.spots, dict(enumerate(others, 1))
+    refused: dict[int, Why] = {}
+    # A view that shares nothing with the first may share enough with one that comes after it.
+    while len(refused) < len(waiting):
+        number = next(number for number in waiting if number not in refused)
+        placed = _placed(waiting[number], table, joined)
+        if isinstance(placed, str):
+            refused[number] = placed
+            continue
+        del waiting[number]
+        joined.append(placed)
+        table += placed.spots.only([i for i, t in placed.tracks.items() if t >= len(table)]).mapped(
+            placed.to_first
+        )
+        refused = {number: why for number, why in refused.items() if why == "changed"}
+    left_out = tuple(LeftOut(*each) for each in sorted(refused.items()))
+    if len(joined) > 1:
+        return Joined(merged(joined, table, rules), left_out)
+    return Joined(views[0] if isinstance(views[0], Reading) else views[0].reading, left_out)
+
+
+def _witness(view: View | Reading, shape: Shape) -> Witness:
+    view = view if isinstance(view, View) else View(view)
+    reading = _with_outlines(view.reading, shape)
+    return Witness(reading, view.thumbnail, Spots.of(reading.pieces, shape), np.eye(3))
+
+
+def _with_outlines(reading: Reading, shape: Shape) -> Reading:
+    """A piece that a player tapped in has none, so it gets the next place along its row."""
+    pieces = list(reading.pieces)
+    for meld in reading.melds:
+        known = [place for place, index in enumerate(meld) if len(set(pieces[index].outline)) > 1]
+        row = Spots.of([pieces[meld[place]] for place in known], shape)
+        for place in set(range(len(meld))) - set(known) if known else ():
+            step = (row.at[-1] - row.at[0]) / (known[-1] - known[0]) if known[1:] else row.axes[0, :, 0]
+            nearest = int(np.abs(np.array(known) - place).argmin())
+            at = row.at[[nearest]] + step * (place - known[nearest])
+            pieces[meld[place]] = Spots([pieces[meld[place]]], shape, at, row.axes[[nearest]]).seen(0)
+    return replace(reading, pieces=tuple(pieces))
+
+
+def _placed(view: Witness, table: Spots, joined: list[Witness]) -> Witness | Why:
+    """The view with its map and its tracks. Pieces that are new to the table get the next numbers."""
+    best, *rivals = [*alignments(view.spots, table), None]
+    clear = min(sum(not seen.doubtful for seen in spots.pieces) for spots in (view.spots, table))
+    if not best:
+        return "other_table" if clear >= _PLAINLY_A_TABLE else "unclear"
+    view = replace(view, to_first=best.homography)
+    mapped = view.spots.mapped(view.to_first)
+    view.tracks.update(_same_pieces(mapped, table))
+    # A rack stands in a plane of its own, and the table's map puts its pieces in the wrong place.
+    racks = (meld for meld in view.reading.melds_in("rack") if 2 * len(best.pairs.keys() & meld) < len(meld))
+    astray = {index for meld in racks for index in meld}
+    astray |= set(np.flatnonzero(np.abs(mapped.at).max(1) > _FURTHEST * max(joined[0].reading.size)).tolist())
+    for index in astray:
+        view.tracks.pop(index, None)
+    new = [index for index in range(len(mapped)) if index not in view.tracks and index not in astray]
+    if any(_has_changed(view, other, table, new) for other in joined):
+        return (
+            "changed"
+            if len(best.pairs) > max(FEWEST_SHARED, clear / 4) or clear < _PLAINLY_A_TABLE
+            else "other_table"
+        )
+    if rivals[0] and len(rivals[0].pairs) >= len(best.pairs):
+        return "unclear"
+    view.tracks.update({index: track for track, index in enumerate(new, len(table))})
+    return view
+
+
+def _same_pieces(mapped: Spots, table: Spots) -> dict[int, int]:
+    offsets, alike = table.offsets(mapped.at).transpose(1, 0, 2), mapped.alike(table)
+    apart = np.linalg.norm(offsets, axis=2)
+    may_be = (np.abs(offsets) < _ON_THE_SPOT).all(2) | (alike & (apart < _NUDGED))
+    costs = np.where(alike & (apart < table.shape.other_corner), 2 + apart, np.inf)
+    return nearest_pairs(np.where(may_be, apart + 0.3 * ~alike, costs), np.inf)
+
+
+def _has_changed(view: Witness, other: Witness, table: Spots, new: list[int]) -> bool:
+    """Whether the two views cannot both be right. What one misreading would explain is left to doubt."""
+
+    def firm(witness: Witness, index: int) -> bool:
+        seen = witness.reading.pieces[index]
+        return seen.confidence >= _BEYOND_DOUBT and not seen.doubtful and seen.place == "table"
+
+    theirs = {track: index for index, track in other.tracks.items() if firm(other, index)}
+    shared = [(index, theirs[track]) for index, track in view.tracks.items() if track in theirs]
+    read = [(view.reading.pieces[a].piece, other.reading.pieces[b].piece) for a, b in shared if firm(view, a)]
+    swapped = sum((a.rank != b.rank) * (1 + (a.suit != b.suit)) for a, b in read)
+
+    come = [i for i in range(len(view.spots)) if firm(view, i) and (i in new or i in view.tracks)]
+    come = [index for index in come if view.tracks.get(index) not in other.tracks.values()]
+    gone = [index for track, index in theirs.items() if track not in view.tracks.values()]
+    absences = [(view.reading.pieces[i].piece, other.absence(view, i)) for i in come]
+    absences += [(other.reading.pieces[i].piece, view.absence(other, i)) for i in gone]
+    left, arrived = (
+        Counter(piece for piece, absence in part if absence == "unexplained")
+        for part in (absences[len(come) :], absences[: len(come)])
+    )
+    places = view.in_first(view.spots.at[[index for index in come if index in new]])
+    on_top = (np.abs(table.only(list(theirs)).offsets(places)) < _ON_TOP).all(2).any()
+    return bool(on_top) or any(a == "bare" for _, a in absences) or swapped + (left & arrived).total() > 1

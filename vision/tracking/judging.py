@@ -1,0 +1,155 @@
+"""The verdict on one step of the table. Only the rows that it touched are looked at."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Literal
+
+from scorer import Meld, Piece, PositionError, RuleSet, Ruling, Table, check_table, check_turn
+from vision import referee
+from vision.reading import OF_ROWS, Reading
+from vision.tracking.following import Step
+from vision.tracking.moves import Moved, moves_between
+from vision.tracking.rows import melds_of, only_rows
+
+Outcome = Literal["legal", "fault", "unsure"]
+WhyUnsure = Literal["not_seen", "covered", "doubtful", "lost_thread"]
+
+_LOOK_ALIKE = (
+    {6, 9},
+    {6, 8},
+    {8, 9},
+    {3, 8},
+    {5, 6},
+    {1, 7},
+    {2, 7},
+    {1, 11},
+    {10, 11},
+    {11, 12},
+    {12, 13},
+    {10, 13},
+)
+_BEYOND_DOUBT = 0.995
+_A_WHOLE_MELD = 3
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome
+    ruling: Ruling | None = None
+    """On the rows that the turn touched. None for a draw, and when unsure."""
+    why: WhyUnsure | None = None
+    opened: bool = False
+    """The player has opened, and was not marked so."""
+    before: Reading | None = None
+    after: Reading | None = None
+    """The table as the turn began and as it was last seen, each in the pixels of its own frame."""
+    before_name: str = ""
+    after_name: str = ""
+    moves: tuple[Moved, ...] = ()
+
+
+@dataclass(frozen=True)
+class Finding:
+    ruling: Ruling | None
+    """For the likeliest reading. None when the melds are as they were, or nothing can be said."""
+    sure: bool
+
+    @property
+    def outcome(self) -> Outcome:
+        return "unsure" if not self.sure else "fault" if self.ruling and not self.ruling.legal else "legal"
+
+
+def described(verdict: Verdict, step: Step, before_name: str) -> Verdict:
+    before, after = step.before, step.after
+    moves = moves_between(before, after.reading, step.stayed)
+    return replace(
+        verdict,
+        before=before,
+        after=after.reading,
+        before_name=before_name,
+        after_name=after.name,
+        moves=moves,
+    )
+
+
+def judge(step: Step, rules: RuleSet, opening: bool) -> Finding:
+    before, after = _touched(step)
+    if not any(differing(melds_of(before), melds_of(after))):
+        troubled = after.pieces and any(not c.mild and c.code not in OF_ROWS for c in after.cautions)
+        unsettled = any(seen.doubtful for seen in after.pieces) or any(
+            c.alone and not c.mild for c in after.cautions
+        )
+        return Finding(None, not (troubled or unsettled))
+    if not after.pieces:
+        return Finding(None, False)
+    answer = referee.turn(before if before.pieces else (), after, rules, opening=opening)
+    ruling = answer.value
+    if not ruling or not answer.sure or _exceeds_the_box(step, ruling, rules):
+        return Finding(ruling, False)
+    return Finding(ruling, ruling.legal or not _may_be_innocent(before, after, rules, opening))
+
+
+def differing(one: Table, other: Table) -> tuple[Table, Table]:
+    """The melds of each table that the other lacks."""
+    mine, theirs = ([tuple(sorted(meld)) for meld in table] for table in (one, other))
+
+    def left(table: Table, keys: list[Meld], others: Counter[Meld]) -> Table:
+        return tuple(meld for n, meld in enumerate(table) if keys[: n + 1].count(keys[n]) > others[keys[n]])
+
+    return left(one, mine, Counter(theirs)), left(other, theirs, Counter(mine))
+
+
+def ruled(before: Table, after: Table, rules: RuleSet, opening: bool) -> Ruling | None:
+    """None if the melds are the same, or if the earlier ones are not valid."""
+    old, new = differing(before, after)
+    try:
+        return check_turn(old, new, rules, opening=opening) if old or new else None
+    except PositionError:
+        return None
+
+
+def _touched(step: Step) -> tuple[Reading, Reading]:
+    """A row is untouched if it holds just the pieces that it did, none moved, and nothing is amiss there."""
+    after = step.after.reading
+    earlier = {frozenset(meld): row for row, meld in enumerate(step.before.melds)}
+    amiss = {caution.meld for caution in after.cautions if not caution.mild}
+    same = {
+        row: earlier[pieces]
+        for row, meld in enumerate(after.melds)
+        if row not in amiss and (pieces := frozenset(step.stayed.get(index, -1) for index in meld)) in earlier
+    }
+    return (
+        only_rows(step.before, set(earlier.values()) - set(same.values())),
+        only_rows(after, set(range(len(after.melds))) - set(same)),
+    )
+
+
+def _exceeds_the_box(step: Step, ruling: Ruling, rules: RuleSet) -> bool:
+    copies = Counter(chain.from_iterable(melds_of(step.after.reading)))
+    return any(copies[piece] > rules.copies_of(piece) for piece in ruling.laid)
+
+
+def _may_be_innocent(before: Reading, after: Reading, rules: RuleSet, opening: bool) -> bool:
+    """Nobody checks the camera's reading before it accuses, so it asks more than the referee does."""
+    old, new = melds_of(before), melds_of(after)
+    had, has = Counter(chain(*old)), Counter(chain(*new))
+    gone, come = had - has, has - had
+    if gone.total() >= _A_WHOLE_MELD and check_table(new, rules).legal:
+        return True  # Melds are pushed out of the frame far more often than they are taken.
+    for index, seen in enumerate(after.pieces):
+        others = [other for other in gone if come[seen.piece] and _look_alike(seen.piece, other)]
+        if seen.confidence < _BEYOND_DOUBT and come[seen.piece]:
+            others += [other for other in rules.faces if _look_alike(seen.piece, other)]
+        for other in others:
+            pieces = (*after.pieces[:index], replace(seen, piece=other), *after.pieces[index + 1 :])
+            ruling = ruled(old, melds_of(replace(after, pieces=pieces)), rules, opening)
+            if not ruling or ruling.legal:
+                return True
+    return False
+
+
+def _look_alike(one: Piece, other: Piece) -> bool:
+    return one != other and (
+        one.rank == other.rank or (one.suit == other.suit and {one.rank, other.rank} in _LOOK_ALIKE)
+    )

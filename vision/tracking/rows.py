@@ -1,0 +1,55 @@
+"""Rows as links between neighbours, which can be weighed and joined across views."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, pairwise
+
+from scorer import Table
+from vision.reading import Reading
+
+Link = tuple[int, int]
+"""Two pieces, in laid order."""
+
+
+def links_of(melds: Iterable[Sequence[int]]) -> list[Link]:
+    return [link for meld in melds for link in pairwise(meld)]
+
+
+def chained(count: int, links: Sequence[Link]) -> tuple[tuple[int, ...], ...]:
+    """The rows of `count` pieces. A link that would fork or close a row gives way to those before it."""
+    row_of = {index: [index] for index in range(count)}
+    for first, second in links:
+        left, right = row_of[first], row_of[second]
+        if left is not right and first in (left[0], left[-1]) and second in (right[0], right[-1]):
+            row = (left if left[-1] == first else left[::-1]) + (right if right[0] == second else right[::-1])
+            row_of.update(dict.fromkeys(row, row))
+    ahead, rows = set(links), []
+    for row in (row for index, row in row_of.items() if index == min(row)):
+        votes = sum(((a, b) in ahead) - ((b, a) in ahead) for a, b in pairwise(row))
+        rows.append(tuple(row if votes >= 0 else row[::-1]))
+    return tuple(rows)
+
+
+def row_numbers(melds: Sequence[Sequence[int]]) -> Mapping[int, int]:
+    return {index: number for number, meld in enumerate(melds) for index in meld}
+
+
+def melds_of(reading: Reading) -> Table:
+    """The table, as it is likeliest to be read."""
+    return tuple(tuple(reading.pieces[i].piece for i in meld) for meld in reading.melds_in("table"))
+
+
+def only_rows(reading: Reading, rows: Iterable[int]) -> Reading:
+    """The other rows go, with their cautions."""
+    numbers = {row: number for number, row in enumerate(sorted(rows))}
+    kept = {old: new for new, old in enumerate(chain.from_iterable(reading.melds[row] for row in numbers))}
+    return Reading(
+        reading.size,
+        tuple(reading.pieces[index] for index in kept),
+        tuple(tuple(kept[index] for index in reading.melds[row]) for row in numbers),
+        tuple(
+            caution if caution.meld is None else replace(caution, meld=numbers[caution.meld])
+            for caution in reading.cautions
+            if caution.meld is None or caution.meld in numbers
+        ),
+    )

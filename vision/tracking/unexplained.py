@@ -1,0 +1,64 @@
+"""Changes in the picture that no piece accounts for: a hand, or a piece that the reader missed."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from vision.reading import Caution, Reading, region_of
+from vision.tracking.difference import Difference
+from vision.tracking.rows import row_numbers
+from vision.tracking.spots import Spots, grid, point
+
+_MARGIN, _BESIDE, _AROUND = 0.2, 0.9, 6.0
+"""In widths of a piece, from its footprint."""
+_SIDE = (0.0, 0.2, 0.4)
+"""A tile's side and shadow show below it in the picture, by up to this many units."""
+_PART_OF_A_PIECE, _MOST_OF_A_PIECE, _HAND = 0.35, 0.8, 3.5
+"""Areas, in square widths."""
+_LIKE_PAPER = 0.2
+_MOST_CELLS = 3000
+_FACE = grid((-0.35, -0.3, 0.35, 0.7), 4)
+
+
+def unexplained(
+    difference: Difference, reading: Reading, now: Spots, gone: Spots
+) -> tuple[list[Caution], bool]:
+    """Cautions for the reading, whose pieces are `now`; and whether a hand lies over the rows."""
+    known = now + gone
+    on_table = np.array([seen.place == "table" for seen in known.pieces], bool)
+    rows, columns = np.nonzero(difference.changed)
+    if not len(rows) or not on_table.any():
+        return [], False
+    every = -(-len(rows) // _MOST_CELLS)
+    cells = rows[::every], columns[::every]
+    at = difference.centres[cells]
+    unit = known.stretches[known.clearances(at).argmin(0), :1]
+    clearances = np.min([known.clearances(at - unit * (0, lift)) for lift in _SIDE], 0)
+    nearest, apart = clearances.argmin(0), clearances.min(0)
+    areas = every * (difference.cell / known.shape.width) ** 2 / known.stretches[nearest].prod(1)
+    areas *= on_table[nearest] & (apart > _MARGIN) & (apart < _AROUND)
+
+    paper = difference.paper(known, _FACE, len(now))[nearest]
+    was_paper, is_paper = (
+        np.abs(each[cells] - paper).max(1) < _LIKE_PAPER for each in (difference.then, difference.now)
+    )
+    hand = areas.sum() > _HAND
+    if not hand:
+        areas *= is_paper | ~was_paper  # What was drawn from the pool leaves bare table.
+
+    def caution(weights: np.ndarray, row: int | None = None) -> Caution:
+        middle = point(weights @ at / weights.sum())
+        return Caution("unread", region_of(middle, reading.size), middle, row, alone=row is None)
+
+    beside, row_of = areas * (apart < _BESIDE), row_numbers(reading.melds)
+    row_at = np.array([row_of.get(index, -1) for index in nearest.tolist()])
+    parts = ((row, beside * (row_at == row)) for row in np.unique(row_at).tolist())
+    cautions = [
+        caution(part, None if row < 0 else row) for row, part in parts if part.sum() > _PART_OF_A_PIECE
+    ]
+    covered = bool(hand and cautions)
+    if (strays := (areas - beside) * is_paper * ~was_paper).sum() > _MOST_OF_A_PIECE:
+        cautions.append(caution(strays))
+    if hand:
+        cautions.append(replace(caution(areas), at=None, mild=True))
+    return cautions, covered
