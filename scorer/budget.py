@@ -9,21 +9,38 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from math import inf
+from sys import getallocatedblocks
 
-MOST_STATES = 600_000
-"""What one search may hold under a budget: about 200 MB."""
+MOST_OBJECTS = 2_000_000
+"""What the searches under one budget may add to the interpreter's memory: about 200 MB."""
+_COUNT_EVERY = 10_000
+"""Steps. Counting the objects takes as long as some hundreds."""
 
 
 class Budget:
-    """Time for one or several solves. It starts now, on a `clock` such as `time.monotonic`."""
+    """Time and memory for one or several solves. It starts now, on a `clock` such as `time.monotonic`."""
 
-    def __init__(self, seconds: float, clock: Callable[[], float], *, most_states: int = MOST_STATES) -> None:
-        self.most_states = most_states
+    def __init__(
+        self, seconds: float, clock: Callable[[], float], *, most_objects: int = MOST_OBJECTS
+    ) -> None:
         self._clock, self._deadline = clock, clock() + seconds
+        self._most_objects, self._objects_at_first = most_objects, inf
+        self._steps_to_count = 0
 
     @property
     def spent(self) -> bool:
         return self._clock() >= self._deadline
+
+    def allows(self, steps: int) -> bool:
+        """Whether a search may go on. One that gives up frees its memory, so a later one may again."""
+        self._steps_to_count -= steps
+        if self._steps_to_count <= 0:
+            objects = getallocatedblocks()
+            self._objects_at_first = min(self._objects_at_first, objects)
+            if objects - self._objects_at_first > self._most_objects:
+                return False
+            self._steps_to_count = _COUNT_EVERY
+        return not self.spent
 
 
 @dataclass
@@ -57,13 +74,12 @@ def attempt(budget: Budget | None = None, steps: float = inf) -> Iterator[Attemp
         _innermost.reset(token)
 
 
-def spend(steps: int, *, holding: int = 0) -> None:
-    """A step is about the work of visiting one state. `holding` counts the states kept in memory."""
+def spend(steps: int) -> None:
+    """A step is about the work of visiting one state."""
     current, stopped = _innermost.get(), None
     while current:
         current.steps_left -= steps
-        budget = current.budget
-        if current.steps_left < 0 or (budget and (holding > budget.most_states or budget.spent)):
+        if current.steps_left < 0 or (current.budget and not current.budget.allows(steps)):
             stopped = current
         current = current.outer
     if stopped:

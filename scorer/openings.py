@@ -66,7 +66,7 @@ def _packings(
     def extend(
         left: int, melds: Table, total: int, fitting: list[tuple[int, Meld, int]]
     ) -> Iterator[tuple[Table, int]]:
-        spend(1 + len(fitting), holding=len(reached))
+        spend(1 + len(fitting))
         for points, meld, takes in fitting:
             rest, now = left - takes, total + points
             if reached.get(rest, -1) >= min(now, rules.opening_points):

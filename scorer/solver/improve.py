@@ -18,10 +18,10 @@ FIRST_TRY = 30_000
 FIRST_CORNERS = 20_000
 """Steps for finding some move. Like the first try, they are taken even when time is up."""
 CORNER_TRY = 3_000
-MOST_FAILURES = 40
+MOST_FAILURES = 50
 """Corners in a row that lay nothing more."""
-CORNER_SIZES = (2, 4, 6, 9)
-"""In melds."""
+CORNER_SIZES = ((0, 6), (1, 3), (2, 6), (4, 10), (6, 14), (9, 20))
+"""The melds, and the pieces of the rack."""
 
 
 def best_layout(
@@ -66,22 +66,25 @@ class _Corners:
                 self._solve_corner(self.rng.choice(list(self.rack)))
 
     def _solve_corner(self, piece: Piece) -> None:
-        rules, size = self.rules, self.rng.choice(CORNER_SIZES)
-        rows = sorted(self.layout.rows, key=lambda row: _distance(row, piece) + self.rng.uniform(0, 3))
+        rules, (size, rack_size) = self.rules, self.rng.choice(CORNER_SIZES)
+
+        def distance(pieces: Meld) -> float:
+            return min(_distance(other, piece) for other in pieces) + self.rng.uniform(0, 3)
+
+        rows = sorted(self.layout.rows, key=lambda row: distance(row.pieces))
         near, far = rows[:size], rows[size:]
         melds = [row.pieces for row in near]
-        stock = Stock.of(near, self.rack.elements(), rules)
-        found = arrange(stock, list(protected_melds(melds, rules).values()), self.layout.cost - 1)
+        rack = sorted(self.rack.elements(), key=lambda other: distance((other,)))[:rack_size]
+        protected, cost = list(protected_melds(melds, rules).values()), cost_of(rack, rules)
+        found = arrange(Stock.of(near, rack, rules), protected, cost - 1)
         # Two legal turns in a row need not make one.
         if found and claims_met(self.protected, far + found.rows, rules):
             self.rack += Counter(chain(*melds))
             self.rack -= Counter(chain(*(row.pieces for row in found.rows)))
-            self.layout, self.failures = Arrangement(found.cost, far + found.rows), 0
+            self.layout = Arrangement(self.layout.cost - cost + found.cost, far + found.rows)
+            self.failures = 0
 
 
-def _distance(row: PlacedMeld, piece: Piece) -> int:
-    """How unlikely the row is to help. A joker can help anywhere."""
-    return min(
-        abs(other.rank - piece.rank) + (other.suit != piece.suit) if other.rank and piece.rank else 1
-        for other in row.pieces
-    )
+def _distance(one: Piece, other: Piece) -> int:
+    """How unlikely two pieces are to meet in a meld. A joker can help anywhere."""
+    return abs(one.rank - other.rank) + (one.suit != other.suit) if one.rank and other.rank else 1

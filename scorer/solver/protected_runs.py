@@ -128,7 +128,7 @@ class ProtectedRuns:
         if done == len(self.places):
             return tally.complete
         if (key := (done, tally, jokers)) not in self._finishes:
-            spend(2, holding=len(self._finishes))
+            spend(2)
             self._finishes[key] = any(
                 self._can_finish(done + 1, step.tally, jokers - wild)
                 for wild in range(jokers + 1)

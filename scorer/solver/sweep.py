@@ -120,7 +120,7 @@ def cheapest_path(
                     return Path(cost, _unwound(trail), pool)
                 continue
             if not visited % _REPORT_EVERY:
-                spend(_REPORT_EVERY, holding=visited + sum(map(len, waiting.values())))
+                spend(_REPORT_EVERY)
             visited += 1
 
             price, runs, groups = faces[index]

@@ -51,7 +51,21 @@ class RefereeCall:
             answer = referee.score(racks, self.rules, unopened=unopened)
         assert answer.value
         game = answer.value
-        return self._report(answer, game.to_json(), text.score_summary(game), text.score_lines(game))
+        partial = {
+            doubt.source: self._count_both_ways(doubt.source)
+            for doubt in answer.doubts
+            if any(caution.code == "left_out" for caution in doubt.cautions)
+        }
+        fields = game.to_json() | {"left_out": {name: rack.to_json() for name, rack in partial.items()}}
+        details = [*text.score_lines(game), *text.left_out_lines(partial)]
+        return self._report(answer, fields, text.score_summary(game), details)
+
+    def _count_both_ways(self, source: str) -> text.PartialRack:
+        reading = self.shots[source].reading
+        count = referee.count_rack(reading, self.rules).value
+        assert count
+        pieces = tuple(reading.pieces[i].piece for row in count.left_out for i in reading.melds[row])
+        return text.PartialRack(pieces, count.total, count.total_with_left_out)
 
     def _table(self, source: str) -> Reading | Table:
         return self.shots[source].reading if source in self.shots else self.typed[source]

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from scorer import GameScore, MeldRuling, Move, format_pieces, format_table
+from scorer import GameScore, Meld, MeldRuling, Move, format_pieces, format_table
 from scorer.messages import excerpt
 from vision.reading import Caution, Reading
 from vision.referee import Answer
@@ -23,6 +23,18 @@ class RuledRow(NamedTuple):
         if not self.settled:
             return "unsure"
         return "valid" if self.meld.legal else "NOT VALID"
+
+
+class PartialRack(NamedTuple):
+    """A rack beside which lie pieces that may be the player's too."""
+
+    left_out: Meld
+    total: int
+    total_with_left_out: int
+
+    def to_json(self) -> dict[str, Any]:
+        pieces = [str(piece) for piece in self.left_out]
+        return {"pieces": pieces, "total": self.total, "total_with_left_out": self.total_with_left_out}
 
 
 def bold(line: str) -> str:
@@ -91,6 +103,14 @@ def score_lines(game: GameScore) -> list[str]:
     # The name comes last, so that the columns line up in any script.
     rows = [f"{score:>+7}  {game.racks[name]:>4}  {excerpt(name)}" for name, score in game.scores.items()]
     return ["", "  Score  Rack  Player", *rows]
+
+
+def left_out_lines(racks: Mapping[str, PartialRack]) -> list[str]:
+    return [
+        f"\nThe rack of {excerpt(name)} counts {rack.total}, "
+        f"or {rack.total_with_left_out} with the pieces that were left out: {format_pieces(rack.left_out)}."
+        for name, rack in racks.items()
+    ]
 
 
 def unsure_summary(answer: Answer[Any], summary: str) -> str:

@@ -73,6 +73,15 @@ def test_an_unsure_ruling_points_at_the_piece(run, photo):
     assert answer["message"].startswith("Not sure")
 
 
+def test_score_gives_both_totals_when_pieces_lie_beside_the_rack(run, photo):
+    seats = "A=", f"B={photo('b.jpg', 'rack r5 k9 | b2 J')}", f"C={photo('c.jpg', 'rack r1')}"
+    done = run("score", *seats)
+    assert done.exit_code == 3
+    assert "The rack of B counts 14, or 46 with the pieces that were left out: b2 J." in done.stdout
+    left_out = json.loads(run("score", *seats, "--json").stdout)["left_out"]
+    assert left_out == {"B": {"pieces": ["b2", "J"], "total": 14, "total_with_left_out": 46}}
+
+
 def test_check_rules_on_several_photos_one_by_one(run, photo):
     done = run("check", photo("a.jpg", "r4 r5 r6"), photo("b.jpg", "r4 r5"), "--json")
     answers = [json.loads(line) for line in done.stdout.splitlines()]
