@@ -33,7 +33,8 @@ _END_TURN = """() => new Promise((done) => {
   const player = () => document.getElementById("player").textContent;
   const [before, start] = [player(), performance.now()];
   const changed = () => player() !== before && done(performance.now() - start);
-  new MutationObserver(changed).observe(document.body, { subtree: true, childList: true, characterData: true });
+  const anything = { subtree: true, childList: true, characterData: true };
+  new MutationObserver(changed).observe(document.body, anything);
   document.getElementById("end-turn").click();
 })"""
 
