@@ -1,6 +1,7 @@
 """How rendered tables are read and ruled on, from typefaces, textures and decks that training never saw.
 
 python benchmarks/rulings.py faults --art DIR...   # 500 tables with a planted fault and 500 valid ones
+python benchmarks/rulings.py faults --messy --art DIR...   # the same tables, as games in progress
 python benchmarks/rulings.py full --art DIR...     # tables of 60 pieces or more
 """
 
@@ -13,14 +14,15 @@ import click
 import numpy as np
 from PIL import Image
 
-from scorer import PRESETS, RuleSet, format_table
+from scorer import PRESETS, RuleSet, check_meld, format_table
 from vision import referee
 from vision.boxes import BOXES
 from vision.photo import load_photo
 from vision.reader import read_photo
-from vision.reading import Reading, WrongBoxError
+from vision.reading import PhotoError, Reading
 from vision.training.artwork.outside import Art
 from vision.training.scenes.compose import photograph
+from vision.training.scenes.games import game_photo
 from vision.training.scenes.tables import FAULTS, Table, faulty_table, valid_table
 
 _PRESETS = ("classic", "polish", "cards", "spanish")
@@ -30,13 +32,17 @@ _PRESETS = ("classic", "polish", "cards", "spanish")
 class Studio:
     art: Art
     keep: Path | None
+    messy: bool
 
     def read(self, name: str, seed: int, rules: RuleSet, table: Table, size: tuple[int, int]) -> Reading:
-        path = self.keep and self.keep / f"{name}.jpg"
+        path = self.keep and self.keep / f"{name}{'-messy' * self.messy}.jpg"
         if path and path.exists():
             data = path.read_bytes()
         else:
-            scene = photograph(seed, self.art, BOXES[rules.box], "".join(rules.suits), table, size=size)
+            if self.messy:
+                scene = game_photo(seed, self.art, rules, table, size=size)
+            else:
+                scene = photograph(seed, self.art, BOXES[rules.box], "".join(rules.suits), table, size=size)
             Image.fromarray(scene.pixels).save(saved := io.BytesIO(), "JPEG", quality=92)
             data = saved.getvalue()
             if path:
@@ -44,7 +50,7 @@ class Studio:
                 path.write_bytes(data)
         try:
             return read_photo(load_photo(data), rules)
-        except WrongBoxError:
+        except PhotoError:
             return Reading(size, (), ())
 
 
@@ -59,11 +65,24 @@ def tally_pieces(table: Table, reading: Reading) -> Counter[str]:
     )
 
 
+def tally_melds(table: Table, reading: Reading, rules: RuleSet) -> Counter[str]:
+    """Of a valid table: the melds ruled valid without doubt, and the rows ruled invalid without doubt."""
+    on_table = reading.melds_in("table")
+    unsettled = {reading.melds[row] for row in referee.unsettled_rows(reading, rules)} if on_table else set()
+    rows = [[reading.pieces[i].piece for i in meld] for meld in on_table if meld not in unsettled]
+    right = Counter(tuple(sorted(row)) for row in rows) & Counter(tuple(sorted(meld)) for meld in table)
+    blamed = sum(not check_meld(row, rules).legal for row in rows)
+    return Counter(laid=len(table), cleared=right.total(), blamed=blamed)
+
+
 def verdict(reading: Reading, rules: RuleSet, fault: str | None) -> str:
     try:
         answer = referee.check(reading, rules, opening=fault == "opening_too_low")
     except referee.NoPiecesError:
         return "unsure"
+    # No box holds a copy too many, so a photo can only ask about one.
+    if fault == "too_many_copies" and any(caution.code == fault for caution in reading.cautions):
+        return "right"
     if not answer.sure or answer.value is None:
         return "unsure"
     if answer.value.reason == fault:
@@ -82,6 +101,7 @@ def _explain(name: str, outcome: str, table: Table, reading: Reading) -> None:
 
 def _faults(studio: Studio, seeds: range, verbose: bool) -> None:
     outcomes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    melds = Counter[str]()
     for seed in seeds:
         rules, rng = PRESETS[_PRESETS[seed % 4]], np.random.default_rng(seed)
         for kind, fault in (("faulty", FAULTS[seed // 4 % len(FAULTS)]), ("valid", None)):
@@ -91,11 +111,14 @@ def _faults(studio: Studio, seeds: range, verbose: bool) -> None:
             outcome = verdict(reading, rules, fault)
             outcomes[kind, rules.preset][outcome] += 1
             outcomes[kind, "~ all"][outcome] += 1
+            if not fault:
+                melds += tally_melds(table, reading, rules)
             if verbose and outcome != "right":
                 _explain(f"{kind}-{seed}", outcome, table, reading)
     for (kind, preset), counts in sorted(outcomes.items()):
         shares = ", ".join(f"{name} {n} ({n / counts.total():.1%})" for name, n in counts.most_common())
         click.echo(f"{kind:7}{preset.strip('~ '):8} {shares}")
+    click.echo("melds of valid tables: {cleared} of {laid} cleared, {blamed} blamed".format_map(melds))
 
 
 def _full(studio: Studio, seeds: range, verbose: bool) -> None:
@@ -120,13 +143,20 @@ def _full(studio: Studio, seeds: range, verbose: bool) -> None:
 @click.option("--cache", type=click.Path(path_type=Path), help="Keeps the scenes, to look at or read again.")
 @click.option("--count", type=int, help="Tables of each kind.")
 @click.option("--first-seed", default=0, help="Seeds from 10000 are for choosing thresholds.")
+@click.option("--messy", is_flag=True, help="From a chair, under lamps, in crooked rows, among other things.")
 @click.option("--verbose", "-v", is_flag=True)
 def main(
-    kind: str, art: tuple[Path, ...], cache: Path | None, count: int | None, first_seed: int, verbose: bool
+    kind: str,
+    art: tuple[Path, ...],
+    cache: Path | None,
+    count: int | None,
+    first_seed: int,
+    messy: bool,
+    verbose: bool,
 ) -> None:
     measure, usual = (_faults, 500) if kind == "faults" else (_full, 20)
     measure(
-        Studio(Art(art, cache, held_out=True), cache),
+        Studio(Art(art, cache, held_out=True), cache, messy),
         range(first_seed, first_seed + (count or usual)),
         verbose,
     )

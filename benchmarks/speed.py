@@ -19,6 +19,8 @@ from scorer import PRESETS
 from vision.boxes import BOXES
 from vision.training.artwork.outside import Art
 from vision.training.scenes.compose import photograph
+from vision.training.scenes.games import Viewpoint, game_photo
+from vision.training.scenes.lighting import Lighting
 from vision.training.scenes.tables import valid_table
 
 _WARM_RUNS, _COLD_RUNS, _ROUNDS = 15, 5, 5
@@ -82,24 +84,35 @@ def render(folder: Path, preset: str, pieces: int, size: tuple[int, int] = _TWEL
     return path
 
 
+def render_from_a_chair(folder: Path) -> Path:
+    rules, path = PRESETS["classic"], folder / "chair.jpg"
+    table = valid_table(np.random.default_rng(60), rules, 60)
+    view = Viewpoint(elevation=32, defocus=0.02)
+    scene = game_photo(
+        12, Art(), rules, table, size=_TWELVE_MEGAPIXELS, viewpoint=view, lighting=Lighting(noise=2)
+    )
+    Image.fromarray(scene.pixels).save(path, quality=92)
+    return path
+
+
 def main() -> None:
     meldcam = Path(sys.executable).with_name("meldcam")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         photo = render(folder, "classic", 60)
-        # In turns, so that a slow spell of the machine does not fall on one of the two alone.
-        rounds = np.array([(warm(_OURS, photo), warm(_PEER, photo)) for _ in range(_ROUNDS)])
-        (ours, our_peak, found), (peer, peer_peak, _) = np.median(rounds, axis=0)
-        print(
-            f"{found:.0f} tiles, 12 megapixels, {photo.stat().st_size / 1e6:.1f} MB, {os.cpu_count()} cores"
-        )
-        print(f"warm    {ours:.0f} ms, peer {peer:.0f} ms: {ours / peer:.2f} of its time")
-        print("        by round:", *(rounds[:, 0, 0] / rounds[:, 1, 0]).round(2))
+        print(f"12 megapixels, {photo.stat().st_size / 1e6:.1f} MB, {os.cpu_count()} cores")
+        for view, path in (("above", photo), ("a chair", render_from_a_chair(folder))):
+            # In turns, so that a slow spell of the machine does not fall on one of the two alone.
+            rounds = np.array([(warm(_OURS, path), warm(_PEER, path)) for _ in range(_ROUNDS)])
+            (ours, our_peak, found), (peer, peer_peak, _) = np.median(rounds, axis=0)
+            print(f"{found:.0f} tiles from {view}")
+            print(f"warm    {ours:.0f} ms, peer {peer:.0f} ms: {ours / peer:.2f} of its time")
+            print("        by round:", *(rounds[:, 0, 0] / rounds[:, 1, 0]).round(2))
+            print(f"memory  {our_peak:.0f} MB, peer {peer_peak:.0f} MB")
         ours, peer = cold(meldcam, "read", photo, "--json"), cold(sys.executable, "-c", _PEER, photo, 1)
         bare = cold(sys.executable, "-c", _BARE, photo)
         print(f"cold    {ours:.2f} s, peer {peer:.2f} s: {ours / peer:.2f} of its time")
         print(f"        cv2.imread alone {bare:.2f} s: {ours / bare:.1f} times that")
-        print(f"memory  {our_peak:.0f} MB, peer {peer_peak:.0f} MB")
 
         cases = [(preset, 60, _TWELVE_MEGAPIXELS) for preset in ("cards", "spanish")]
         cases += [("xp", pieces, _TWELVE_MEGAPIXELS) for pieces in (10, 30, 100)]

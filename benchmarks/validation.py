@@ -11,7 +11,7 @@ import click
 import numpy as np
 
 from vision.reader import SURE_FROM, read_photo
-from vision.reading import Reading, WrongBoxError
+from vision.reading import PhotoError, Reading
 from vision.training.data.datasets import Dataset, Label
 
 _BINS = (0, 0.6, 0.8, SURE_FROM, 0.99, 0.999, 1.0001)
@@ -69,7 +69,7 @@ def main(folders: tuple[Path, ...], only: tuple[str, ...], picture: Path | None,
             photo, labels = dataset.open(path)
             try:
                 reading = read_photo(photo, dataset.rules)
-            except WrongBoxError:
+            except PhotoError:
                 reading = Reading(photo.size, (), ())
             grey = any(caution.code == "no_colour" for caution in reading.cautions)
             kind = dataset.rules.box + (", black and white" if grey else "")

@@ -20,10 +20,15 @@ MIN_WIDTH = 1000
 CAPTION_SIZE = 32
 NOTE_SIZE = 24
 LABEL_SIZES = (15, 56)
+_NUMERAL_WIDTH = 0.42
+"""From a numeral's middle to its side, as a share of its outline's width."""
+_NUMERAL = 4
+"""How much worse it is to hide a numeral than another label."""
 
 VALID, INVALID, DOUBT, NEUTRAL = "#00703c", "#c1121f", "#ffd000", "#1d3557"
 
 Points = NDArray[np.float32]
+Mask = NDArray[np.uint8]
 
 _font = cache(ImageFont.load_default)
 
@@ -48,17 +53,21 @@ def annotate(
     draw = ImageDraw.Draw(picture)
     rows = {index: [outlines[i] for i in reading.melds[index]] for index in notes}
     taken = np.zeros((picture.height, picture.width), np.uint8)
-    for outline in outlines:
+    numerals, bare = taken.copy(), picture.copy()
+    for seen, outline in zip(reading.pieces, outlines, strict=True):
         cv2.fillConvexPoly(taken, outline.astype(np.int32), (1,))
+        cv2.fillConvexPoly(numerals, _numeral(outline, np.array([seen.x, seen.y]) * scale), (_NUMERAL,))
     for index, note in notes.items():
         _ring(draw, np.concatenate(rows[index]), _colour(note), _label_size(rows[index]))
     for seen, outline in zip(reading.pieces, outlines, strict=True):
-        size = _label_size([outline])
         if seen.doubtful:
-            _ring(draw, outline, DOUBT, size)
+            _ring(draw, outline, DOUBT, _label_size([outline]))
+    # On a rack, a tile's outline runs on behind the next tier.
+    picture.paste(bare, mask=Image.fromarray(numerals > 0))
+    for seen, outline in zip(reading.pieces, outlines, strict=True):
         text, colour = (f"{seen.piece}?", DOUBT) if seen.doubtful else (str(seen.piece), "white")
-        # At the foot of the piece, so that its numeral stays in sight.
-        _tag(draw, taken, [outline[2:].mean(axis=0)], text, colour, size)
+        _label(draw, numerals, outline, text, colour)
+    taken |= numerals
     for caution in reading.cautions:
         if caution.at:
             _tag(draw, taken, [np.array(caution.at, np.float32) * scale], "check here", DOUBT, NOTE_SIZE)
@@ -75,6 +84,20 @@ def _colour(note: RowNote) -> str:
 def _label_size(outlines: Sequence[Points]) -> int:
     width = median(float(np.linalg.norm(outline[1] - outline[0])) for outline in outlines)
     return int(np.clip(0.4 * width, *LABEL_SIZES))
+
+
+def _numeral(outline: Points, middle: Points) -> NDArray[np.int32]:
+    sides = [(outline[1] - outline[0]) * _NUMERAL_WIDTH, (outline[:2].mean(axis=0) - middle) * 0.9]
+    return (np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)]) @ sides + middle).astype(np.int32)
+
+
+def _label(draw: ImageDraw.ImageDraw, taken: Mask, outline: Points, text: str, colour: str) -> None:
+    """As near the piece's foot as it hides nothing, and smaller where there is little room."""
+    head, foot = outline[:2].mean(axis=0), outline[2:].mean(axis=0)
+    centres = [foot + (head - foot) * share for share in np.linspace(0, 0.5, 12)]
+    sizes = [max(round(_label_size([outline]) * share), LABEL_SIZES[0]) for share in (1, 0.75, 0.55)]
+    size = min(sizes, key=lambda size: _clearest(taken, centres, _half_plate(text, size))[1].sum())
+    _tag(draw, taken, centres, text, colour, size)
 
 
 def _beside(row: Sequence[Points], half_plate: Points) -> list[Points]:
@@ -96,24 +119,23 @@ def _half_plate(text: str, size: int) -> Points:
     return np.array([_font(size).getlength(text) / 2 + size / 5, size * 0.6], np.float32)
 
 
-def _tag(
-    draw: ImageDraw.ImageDraw,
-    taken: NDArray[np.uint8],
-    centres: list[Points],
-    text: str,
-    colour: str,
-    size: int,
-) -> None:
-    """Write on a plate, inside the picture, at whichever centre hides the least of what is `taken`."""
-    half = _half_plate(text, size)
+def _clearest(taken: Mask, centres: list[Points], half: Points) -> tuple[Points, Mask]:
+    """The centre in the picture at which a plate hides the least of what is `taken`, and what it hides."""
 
-    def under(centre: Points) -> NDArray[np.uint8]:
+    def under(centre: Points) -> tuple[Points, Mask]:
         (left, top), (right, bottom) = (centre - half).astype(int), (centre + half).astype(int)
-        return taken[top:bottom, left:right]
+        return centre, taken[top:bottom, left:right]
 
     inside = (np.clip(centre, half, taken.shape[::-1] - half) for centre in centres)
-    centre = min(inside, key=lambda centre: np.count_nonzero(under(centre)))
-    under(centre)[:] = 1
+    return min(map(under, inside), key=lambda found: int(found[1].sum()))
+
+
+def _tag(
+    draw: ImageDraw.ImageDraw, taken: Mask, centres: list[Points], text: str, colour: str, size: int
+) -> None:
+    half = _half_plate(text, size)
+    centre, hidden = _clearest(taken, centres, half)
+    hidden |= 1
     ink = "black" if colour in ("white", DOUBT) else "white"
     draw.rounded_rectangle([*(centre - half), *(centre + half)], size // 5, colour, outline=ink)
     draw.text(tuple(centre), text, ink, _font(size), anchor="mm")

@@ -56,7 +56,7 @@ def read_photo(photo: Photo | Path | str, rules: RuleSet = CLASSIC, models: Path
     signs = rack_signs(laid.rows, bodies, planes_of(marks))
     rack_odds = [float(reader.calibration.weigh("rack", own)) for own in signs]
     on_table = [row for row, odds in zip(laid.rows, rack_odds, strict=True) if odds <= 0]
-    guesses = _as_melds(on_table, within_the_box(guesses, rules), rules)
+    guesses = within_the_box(_as_melds(on_table, guesses, rules), rules)
 
     scale = photo.size[0] / photo.pixels.shape[1]
     inspector = Inspector(reader.image, scale, reader.box, bodies, laid, rack_odds)

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
+from scorer import Piece
 from vision.overlay import LONG_SIDE, RowNote, annotate
 from vision.photo import Photo
+from vision.reading import Reading, SeenPiece
 
 CLOTH = 90
 
@@ -39,3 +41,14 @@ def test_a_long_caption_wraps_below_the_photo(reading_of):
     assert 1500 < len(short) < len(long)
     assert (long[:1500] == CLOTH).all()
     assert (long[1500:, -10:] == 255).all()
+
+
+def test_labels_and_rings_keep_clear_of_a_racks_next_tier():
+    def tile(x, y):
+        outline = ((x - 56, y - 54), (x + 56, y - 54), (x + 56, y + 108), (x - 56, y + 108))
+        return SeenPiece(Piece("r", 12), x, y, outline, "rack")
+
+    pieces = tuple(tile(x, y) for y in (300, 440, 580) for x in (300, 424, 548))
+    picture = drawn(Reading((2000, 1500), pieces, ((0, 1, 2), (3, 4, 5), (6, 7, 8))), {0: RowNote("1")})
+    assert all((picture[s.y - 45 : s.y + 45, s.x - 45 : s.x + 45] == CLOTH).all() for s in pieces)
+    assert all((picture[s.y + 50 : s.y + 125, s.x - 9 : s.x + 9] == 0).any() for s in pieces)

@@ -149,7 +149,9 @@ class Inspector:
                     place = NextPlace(self._image, body, outwards)
                     if place.has_glare or place.looks_like_a_piece:
                         yield self._caution("glare" if place.has_glare else "unread", beyond, index)
-                    elif not (self._cards or place.is_bare or self._in_frame(beyond + outwards / 4)):
+                    elif self._on_table(index) and not (
+                        place.may_be_table or self._in_frame(beyond + outwards / 4)
+                    ):
                         yield replace(self._caution("cut_off", beyond, index), mild=True)
 
     def _holes(self) -> Iterator[Caution]:

@@ -23,41 +23,47 @@ _OPEN_FROM = 0.004
 _MOST_READINGS = 512
 _LONGEST_ODDS = 50
 """How much less likely than the likeliest a reading of a row may be, and still be chosen."""
+_OUT_OF_ORDER = 0.05
+"""The share of runs that are laid in no order."""
 
 
 @dataclass(frozen=True)
 class Guess:
     piece: Piece
     chances: dict[Piece | None, float]
-    """Of every reading that is open, likeliest first. None is "no piece here"."""
+    """Of the readings that are worth a thought, likeliest first. None is "no piece here"."""
+    doubtful: bool
     ink_may_be: str | None = None
 
     @classmethod
     def of(cls, body: Body, names: Sequence[Piece], rules: RuleSet) -> "Guess":
         chances = np.append(body.chances * body.presence, 1 - body.presence)
         best = int(body.chances.argmax())
-        others = [index for index in np.argsort(-chances).tolist() if index != best]
-        left_open = [others[0], *(i for i in others[1:] if chances[i] > _OPEN_FROM)]
-        readings = [best, *left_open[: MOST_ALTERNATIVES * bool(chances[best] < SURE_FROM)]]
-        guess = cls(names[best], {[*names, None][i]: float(chances[i]) for i in readings})
+        others = [index for index in np.argsort(-chances).tolist() if index != best][:MOST_ALTERNATIVES]
+        doubtful = bool(chances[best] < SURE_FROM)
+        kept = [best, *(i for i in others if chances[i] > _OPEN_FROM or (doubtful and i == others[0]))]
+        guess = cls(names[best], {[*names, None][i]: float(chances[i]) for i in kept}, doubtful)
         ink = body.marks[0].ink_may_be
         shared = ink is not None and Piece(rules.suits[ink], guess.piece.rank) in guess.alternatives
         return replace(guess, ink_may_be=rules.suits[ink]) if ink is not None and shared else guess
 
     @property
     def alternatives(self) -> tuple[Piece | None, ...]:
-        return tuple(other for other in self.chances if other != self.piece)
+        return tuple(other for other in self.chances if self.doubtful and other != self.piece)
 
     @property
     def own_choices(self) -> list[Piece]:
         """The pieces that it may be, whatever the others of its ink are."""
-        return [piece for piece in self.chances if piece and piece.suit != self.ink_may_be]
+        return [
+            self.piece,
+            *(other for other in self.alternatives if other and other.suit != self.ink_may_be),
+        ]
 
     @property
     def may_be(self) -> list[Piece]:
         """When more is open than is offered, a joker stands for the rest."""
         rest = [JOKER] if len(self.alternatives) == MOST_ALTERNATIVES else []
-        return [*filter(None, self.chances), *rest]
+        return [self.piece, *filter(None, self.alternatives), *rest]
 
 
 def is_meld(pieces: Sequence[Piece], rules: RuleSet) -> bool:
@@ -82,11 +88,30 @@ def as_a_meld(row: Sequence[Guess], rules: RuleSet) -> Sequence[Guess]:
     def chance(pieces: Sequence[Piece]) -> float:
         return math.prod(guess.chances[piece] for guess, piece in zip(row, pieces, strict=True))
 
+    def as_laid(meld: Meld) -> float:
+        return chance(meld) * (1 if read_meld(meld, rules)[0] == meld else _OUT_OF_ORDER)
+
     likeliest = [guess.piece for guess in row]
-    best = max(_melds_among([guess.own_choices for guess in row], rules), key=chance, default=None)
-    if best is None or chance(best) * _LONGEST_ODDS < chance(likeliest):
+    best = max(_melds_among([guess.own_choices for guess in row], rules), key=as_laid, default=None)
+    if best is None:
+        return _with_long_shots_in_doubt(row, rules)
+    if chance(best) * _LONGEST_ODDS < chance(likeliest):
         return row
     return [replace(guess, piece=piece) for guess, piece in zip(row, best, strict=True)]
+
+
+def _with_long_shots_in_doubt(row: Sequence[Guess], rules: RuleSet) -> Sequence[Guess]:
+    """To blame a row takes more than to clear it: a glint can make a fair 3 of an 8.
+
+    So a piece is doubtful, though not changed, if a long shot of its own would make the row valid.
+    """
+
+    def would_mend(place: int) -> bool:
+        choices = [guess.own_choices for guess in row]
+        choices[place] = list(filter(None, row[place].chances))
+        return any(_melds_among(choices, rules))
+
+    return [replace(guess, doubtful=guess.doubtful or would_mend(place)) for place, guess in enumerate(row)]
 
 
 def within_the_box(guesses: Sequence[Guess], rules: RuleSet) -> list[Guess]:

@@ -1,8 +1,8 @@
 """Naming a photo's inks together.
 
 One maker's red under a lamp is another's orange by day, so one tile's colour cannot be known alone. But in
-one light each ink is tight, and two inks that could be confused keep their order. So for each such pair, all the
-places that the two inks might have on a scale are weighed against all the tiles at once.
+one light each ink is tight, and two inks that could be confused keep their order. So for each such pair, all
+the places that the two inks might have on a scale are weighed against all the tiles at once.
 """
 
 from collections.abc import Callable, Sequence
@@ -72,7 +72,8 @@ def name_inks(image: Pyramid, marks: list[Mark], suits: Sequence[str]) -> list[M
             for plane in (standing[own], ~standing[own]):
                 if plane.any() and np.ptp(values[plane]) < rivals.least_apart:
                     shared |= {int(i): pair[int(second[plane].mean() < 0.5)] for i in own[plane]}
-    chances = _with_strays_in_doubt(colours, chances)
+    for plane in filter(np.any, (standing, ~standing)):
+        chances[plane] = _with_strays_in_doubt(colours[plane], chances[plane])
     named = {tile: replace(tile, suits=chances[i], ink_may_be=shared.get(i)) for i, tile in enumerate(tiles)}
     return [named.get(mark, mark) for mark in marks]
 

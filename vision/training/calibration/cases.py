@@ -39,13 +39,15 @@ class TrueMark(NamedTuple):
 
 
 def render(seed: int, art: Art, rules: RuleSet) -> tuple[Pixels, list[TrueMark]]:
-    """Two of three are games in progress, and the third is staged. Some show a rack or a hand."""
+    """Two of three are games in progress, and the third is staged. Some show a rack, or stray pieces."""
     rng = np.random.default_rng(seed)
     table = valid_table(rng, rules, int(rng.integers(6, 50 if rules.box == "tiles" else 18)))
     left = list((Counter(rules.all_pieces) - Counter(piece for meld in table for piece in meld)).elements())
-    rack = [left[i] for i in rng.permutation(len(left))[: rng.integers(1, 15) * (rng.random() < 0.35)]]
+    left = [left[index] for index in rng.permutation(len(left))]
+    rack = left[: rng.integers(1, 15) * (rng.random() < 0.35)]
     if seed % 3:
-        game = game_photo(seed, art, rules, table, rack)
+        strays = [[piece] for piece in left[15 : 15 + rng.integers(1, 12) * (rng.random() < 0.3)]]
+        game = game_photo(seed, art, rules, table + strays, rack)
         pixels, marks = game.pixels, [mark for piece in game.pieces for mark in piece.marks]
     else:
         scene = photograph(seed, art, BOXES[rules.box], "".join(rules.suits), table, rack)

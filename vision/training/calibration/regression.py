@@ -10,7 +10,8 @@ from vision.marks.crops import Floats
 from vision.marks.networks import softmax
 
 _STEPS = 40
-_INERTIA = 0.5
+_INERTIA = 8
+"""Rendered scenes lack much that real photos hold, so a few cases must not move a weight far."""
 
 
 class Case(NamedTuple):
