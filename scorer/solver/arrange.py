@@ -11,6 +11,7 @@ from scorer.solver.protected import protected_layout
 from scorer.solver.rows import PlacedMeld, claims_met, with_joker
 from scorer.solver.search import best_path
 from scorer.solver.stock import PIECE, Arrangement, Search, Stock, cost_of
+from scorer.solver.stranded import without_stranded
 from scorer.solver.top_ones import with_top_ones
 
 NO_CEILING = PIECE * PIECE
@@ -22,7 +23,6 @@ def arrange(stock: Stock, protected: Sequence[Meld] = (), ceiling: int = NO_CEIL
     """The cheapest layout that meets the claims of the `protected` melds, if one costs at most `ceiling`."""
     if ceiling < 0:
         return None
-    spend(SETTING_UP)
     # No layout beats the best that ignores the claims, and that one is far quicker to find.
     layout = _with_every_joker(_free_layout, stock, (), ceiling)
     if layout is None or claims_met(protected, layout.rows, stock.rules):
@@ -31,8 +31,13 @@ def arrange(stock: Stock, protected: Sequence[Meld] = (), ceiling: int = NO_CEIL
 
 
 def _free_layout(stock: Stock, ceiling: int, thrifty: bool) -> Arrangement | None:
-    path = best_path(free_plan(stock, thrifty=thrifty), stock, ceiling, thrifty=thrifty)
-    return Arrangement(path.cost, free_rows(path, stock), path.spare_jokers) if path else None
+    spend(SETTING_UP)
+    rest = without_stranded(stock)
+    if rest is None or rest[1] > ceiling:
+        return None
+    stock, stranded = rest
+    path = best_path(free_plan(stock, thrifty=thrifty), stock, ceiling - stranded, thrifty=thrifty)
+    return Arrangement(path.cost + stranded, free_rows(path, stock), path.spare_jokers) if path else None
 
 
 def _with_every_joker(

@@ -38,7 +38,7 @@ Gifts = tuple[Gift, ...]
 """From each suit so far."""
 
 
-class _Layout(NamedTuple):
+class _Deal(NamedTuple):
     rack_jokers: int
     rows: list[PlacedMeld]
 
@@ -63,7 +63,7 @@ class ProtectedGroups:
         )
         self.least = [whole[suit] for suit in rules.suits]
         self.spare = [have - least for have, least in zip(column, self.least, strict=True)]
-        self.layouts: Lazy[Gifts, dict[int, _Layout]] = Lazy(self._layouts)
+        self.layouts: Lazy[Gifts, dict[int, _Deal]] = Lazy(self._layouts)
         """For each number of jokers that works, groups that meet the claims."""
         self.owed: Lazy[Gifts, int] = Lazy(self._fewest_jokers)
         self._states: list[tuple[Gifts, int]] = [((), used) for used in range(self.rack[0].jokers + 1)]
@@ -102,8 +102,8 @@ class ProtectedGroups:
                 break
         return fewest
 
-    def _layouts(self, gifts: Gifts) -> dict[int, _Layout]:
-        found: dict[int, _Layout] = {}
+    def _layouts(self, gifts: Gifts) -> dict[int, _Deal]:
+        found: dict[int, _Deal] = {}
         copies = tuple(gift.copies + least for gift, least in zip(gifts, self.least, strict=True))
         faces = tuple(gift.from_rack for gift in gifts)
         for jokers in range(self.jokers + 1):
@@ -111,7 +111,7 @@ class ProtectedGroups:
                 from_rack = (*faces, rack_jokers)
                 rows = _meeting_claims(self.rank, self.earlier, copies, jokers, from_rack, self.rules)
                 if rows is not None:
-                    found[jokers] = _Layout(rack_jokers, rows)
+                    found[jokers] = _Deal(rack_jokers, rows)
                     break
             if self.thrifty and jokers in found and not found[jokers].rack_jokers:
                 break

@@ -130,10 +130,12 @@ def cheapest_path(
             index += 1
             for move in runs[lanes & STATE_MASK]:
                 grouped, charge, left, state, _, in_runs = move
+                if (total := cost + left * price if left else cost) > ceiling:
+                    continue
                 for group, wild in group_moves[grouped]:
                     if (rest := pool - charge - wild) < 0:
                         break
-                    total, lanes = cost + left * price, others | state << back
+                    lanes = others | state << back
                     node = index, total, lanes, group, rest, unspent - in_runs - wild, (trail, move, wild)
                     if total <= bound:
                         stack.append(node)

@@ -9,12 +9,8 @@ from collections import Counter
 from heapq import heappop, heappush
 from itertools import count
 
-from scorer.budget import spend
 from scorer.solver.rows import PlacedMeld
 from scorer.solver.stock import Arrangement, Search, Stock
-
-SETTING_UP = 100
-"""Steps."""
 
 Ranges = tuple[tuple[int, int], ...]
 """For each suit, the fewest and the most."""
@@ -31,7 +27,6 @@ def with_top_ones(search: Search, stock: Stock, ceiling: int, thrifty: bool) -> 
     while waiting:
         least, _, ranges, layout = heappop(waiting)
         if layout is None:
-            spend(SETTING_UP)
             if layout := search(stock.with_top_ones(ranges), ceiling, thrifty):
                 heappush(waiting, (layout.cost, next(newest_first), ranges, layout))
         elif halves := _split(ranges, layout.rows, stock):

@@ -169,9 +169,10 @@ def test_a_moved_joker_is_told_what_frees_it():
     assert (ruling.earlier_meld, format_pieces(ruling.mend.params["pieces"])) == (1, "r8 y8")
 
 
+@pytest.mark.parametrize("rules", [POLISH, NEW_MELD])
 @pytest.mark.parametrize(("length", "reason"), [(6, None), (4, "meld_stripped")])
-def test_a_table_of_twins_is_settled(length, reason):
-    rules = replace(POLISH, copies=4, jokers=4, top_rank=12)
+def test_a_table_of_twins_is_settled(rules, length, reason):
+    rules = replace(rules, copies=4, jokers=4, top_rank=12)
 
     def runs(size):
         starts = [(suit, start) for suit in rules.suits for start in range(1, 13, size)] * rules.copies
