@@ -1,5 +1,6 @@
 """`meldcam serve`: the app on a production server."""
 
+import logging
 import signal
 import socket
 import sys
@@ -53,6 +54,7 @@ def _run(host: str, port: int, data: Path, open_browser: bool) -> None:
         server = at_end.enter_context(closing(WebServer(app, listener, services.host_key)))
         for waited_on in (photo_process, hint_process, services.hosting.changes):
             at_end.callback(waited_on.close)
+        at_end.callback(logging.disable)  # Work that the stop cuts off is no fault to report.
         _stop_on_signals(server)
 
         network: LocalNetwork = services.hosting.network

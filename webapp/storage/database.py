@@ -20,6 +20,7 @@ _PRAGMAS = (
     "journal_mode = WAL",
     "synchronous = FULL",
     "fullfsync = ON",  # On macOS a plain fsync leaves the data in the drive's cache.
+    "journal_size_limit = 16000000",  # Or the log would stay as large as a restored backup.
     "foreign_keys = ON",
     "secure_delete = ON",
     "temp_store = MEMORY",

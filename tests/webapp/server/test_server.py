@@ -31,6 +31,13 @@ def test_the_first_url_opens_and_the_server_stops_when_asked(tmp_path):
     assert server.process.returncode == 0 or sys.platform == "win32"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="terminate() kills there")
+def test_a_stop_while_the_models_load_says_nothing(tmp_path):
+    with Server(tmp_path, stderr=subprocess.PIPE) as server:
+        server.process.terminate()
+        assert server.process.communicate(timeout=30)[1] == ""
+
+
 def matches_in_a_copy(folder):
     """The file alone, without its log."""
     copy = shutil.copy(folder / "meldcam.sqlite3", folder / f"copy-{time.monotonic()}")
