@@ -1,17 +1,16 @@
 import json
 import os
 from itertools import zip_longest
-from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from chromium import PHONE, TABLET, launch, over_plain_http
 from playwright.sync_api import Error, expect, sync_playwright
 
-import sample_images
 from benchmarks.serving import Server
+from vision.shipped import SAMPLE_IMAGES
 
-SAMPLES = Path(sample_images.__file__).parent
+SAMPLES = SAMPLE_IMAGES
 PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
 

@@ -2,13 +2,11 @@
 
 import json
 from collections import Counter
-from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
-import sample_images
 from scorer import CLASSIC, PRESETS, parse_pieces, parse_table
 from vision import referee
 from vision.boxes import BOXES, TILES
@@ -17,11 +15,12 @@ from vision.marks.crops import units
 from vision.photo import Photo, load_photo
 from vision.reader import read_photo
 from vision.reading import WrongBoxError
+from vision.shipped import SAMPLE_IMAGES
 from vision.training.artwork.outside import Art
 from vision.training.scenes.compose import photograph
 from vision.training.scenes.tables import valid_table
 
-SAMPLES = Path(sample_images.__file__).parent
+SAMPLES = SAMPLE_IMAGES
 
 
 def read(pixels, rules=CLASSIC):

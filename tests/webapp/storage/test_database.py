@@ -22,7 +22,8 @@ def test_a_deleted_match_leaves_no_photo_or_name_in_any_file(evening):
         assert trace in b"".join(on_disk(evening.folder).values())
     with evening.services.database.transaction():
         evening.services.database.run("DELETE FROM matches")
-    assert b"JFIF" not in b"".join(on_disk(evening.folder).values())
+    for trace in (b"JFIF", b"Bartholomew"):
+        assert trace not in b"".join(on_disk(evening.folder).values())
     assert on_disk(evening.folder)[f"{FILE_NAME}-wal"] == b""
 
 
