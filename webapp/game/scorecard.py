@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from scorer import GameScore, RuleSet, Standing
+from scorer import GameScore, RuleSet, Standing, name_key
 from webapp.game.game import Game, renamed_score
 from webapp.game.match import Match, standings_under
-from webapp.game.terms import Player, Terms, person
+from webapp.game.terms import Player, Terms
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ def spellings(cards: Iterable[Scorecard]) -> dict[str, str]:
     found: dict[str, list[str]] = {}
     for card in cards:
         for name in card.names:
-            found.setdefault(person(name), []).append(name)
+            found.setdefault(name_key(name), []).append(name)
     return {
         key: min(names, key=lambda name: name.islower() or name.isupper()) for key, names in found.items()
     }
@@ -124,8 +124,8 @@ def with_one_spelling(cards: Sequence[Scorecard]) -> list[Scorecard]:
     spelling = spellings(cards)
     # Format 1 let names that look alike share a match. They stay two players.
     return [
-        card.renamed({name: spelling[person(name)] for name in card.names})
-        if len(set(map(person, card.names))) == len(card.names)
+        card.renamed({name: spelling[name_key(name)] for name in card.names})
+        if len(set(map(name_key, card.names))) == len(card.names)
         else card
         for card in cards
     ]

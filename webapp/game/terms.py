@@ -51,19 +51,14 @@ def tidy_name(name: str) -> str:
     return "".join(letter for letter in " ".join(words) if unicodedata.category(letter) != "Cc").strip()
 
 
-def person(name: str) -> str:
-    """The same for every spelling of one player's name."""
-    return name_key(name)
-
-
 def playing(players: Sequence[Player]) -> list[Player]:
     return [player for player in players if player.presence == "playing"]
 
 
 def require_distinct(names: Sequence[str]) -> None:
-    people = list(map(person, names))
+    people = list(map(name_key, names))
     for name in names:
-        if people.count(person(name)) > 1:
+        if people.count(name_key(name)) > 1:
             raise RulesError(say("repeated_name", name=name))
 
 

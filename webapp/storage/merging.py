@@ -9,6 +9,7 @@ import sqlite3
 from collections.abc import Sequence
 from itertools import takewhile
 
+from webapp.game.commands.rulings import ShowRuling
 from webapp.game.commands.turns import StopForDowntime
 from webapp.game.log import Log
 from webapp.game.match import Match
@@ -20,6 +21,7 @@ from webapp.storage.formats import upgrade
 from webapp.storage.matches import Matches
 
 Rows = Sequence[EventRow]
+_NO_GAME = 0
 
 
 def merge(database: Database, other: sqlite3.Connection) -> list[int]:
@@ -44,41 +46,46 @@ class _Merger:
     def take(self, stored: sqlite3.Row) -> int | None:
         sql = "SELECT number, now, date, event FROM events WHERE match_id = ? ORDER BY number"
         theirs = [EventRow(*row) for row in self._other.execute(sql, [stored["id"]])]
-        key = stored["key"]
-        while match_id := self._matches.with_key(key):
-            ours = self._matches.rows(match_id)
-            if _holds_all_of(ours, theirs):
-                gained = self._take_checks(stored, match_id, _common(ours, theirs))
-                return match_id if gained else None
-            if _holds_all_of(theirs, ours):
-                break
+        log, ours = self._counterpart(stored["key"], theirs)
+        grows = not (ours and _holds_all_of(ours, theirs))
+        if grows:
+            log = self._replace_log(log.match, ours, theirs)
+        took = self._take_checks(stored, log.match, len(theirs) if grows else _common(ours, theirs))
+        return log.match.id if (grows or took) and not log.match.practice else None
+
+    def _counterpart(self, key: str, theirs: Rows) -> tuple[Log, Rows]:
+        """The match here that is an earlier or later state of theirs, or else a blank one."""
+        while log := self._matches.log(self._matches.with_key(key) or 0):
+            ours = self._matches.rows(log.match.id)
+            if _holds_all_of(ours, theirs) or _holds_all_of(theirs, ours):
+                return log, ours
             # The copy's key follows from where it parted, so that the same copy is found again.
             key = hashlib.sha256(f"{key} {theirs[_common(ours, theirs)]}".encode()).hexdigest()[:32]
-        match_id = match_id or self._matches.blank(key).match.id
-        self._replace_log(match_id, key, theirs)
-        self._take_checks(stored, match_id, len(theirs))
-        return match_id
+        return self._matches.blank(key), []
 
-    def _replace_log(self, match_id: int, key: str, theirs: Rows) -> None:
-        self._unhook_checks(match_id, _common(self._matches.rows(match_id), theirs))
-        self._db.run("DELETE FROM events WHERE match_id = ?", match_id)
-        log = self._matches.append(Log(Match(match_id, key)), theirs)
-        self._matches.perform(log, StopForDowntime(), self._alive)
+    def _replace_log(self, match: Match, ours: Rows, theirs: Rows) -> Log:
+        sql = "UPDATE checks SET game = ? WHERE match_id = ? AND game > ?"
+        self._db.run(sql, _NO_GAME, match.id, _common(ours, theirs))
+        self._db.run("DELETE FROM events WHERE match_id = ?", match.id)
+        log = self._matches.append(Log(Match(match.id, match.key)), theirs)
+        if ours and log.match.is_playing:  # Here, that number may be another check's: even a rack's.
+            log = self._matches.perform(log, ShowRuling(None), self._alive)
+        self._checks.delete_outlived(log.match)
+        return self._matches.perform(log, StopForDowntime(), self._alive)
 
-    def _unhook_checks(self, match_id: int, common: int) -> None:
-        self._db.run("UPDATE checks SET game = 0 WHERE match_id = ? AND game > ?", match_id, common)
-
-    def _take_checks(self, stored: sqlite3.Row, match_id: int, common: int) -> bool:
+    def _take_checks(self, stored: sqlite3.Row, match: Match, common: int) -> bool:
         """`common` events are the same in both logs, so a later stamp names no game here."""
         sql = "UPDATE matches SET checks_made = max(checks_made, ?) WHERE id = ?"
-        self._db.run(sql, stored["checks_made"], match_id)
+        self._db.run(sql, stored["checks_made"], match.id)
         sql = "SELECT * FROM checks LEFT JOIN photos ON check_id = id WHERE match_id = ? ORDER BY id"
-        return (
-            sum(self._take_check(row, match_id, common) for row in self._other.execute(sql, [stored["id"]]))
-            > 0
-        )
+        took = False
+        for row in self._other.execute(sql, [stored["id"]]):
+            game = row["game"] if row["game"] <= common else _NO_GAME
+            if row["kept"] or (game == match.game.stamp and not match.finished):
+                took |= self._take_check(row, match.id, game)
+        return took
 
-    def _take_check(self, row: sqlite3.Row, match_id: int, common: int) -> bool:
+    def _take_check(self, row: sqlite3.Row, match_id: int, game: int) -> bool:
         check_in(row)  # A damaged one must fail now, and not on a page.
         same = "SELECT id, edits FROM checks WHERE match_id = ? AND made = ? AND device = ? AND draft = ?"
         edits = EDIT_LIST.decode(row["edits"])
@@ -97,7 +104,7 @@ class _Merger:
             "checks",
             match_id=match_id,
             number=self._checks.next_number(match_id) if taken else row["number"],
-            game=row["game"] if row["game"] <= common else 0,
+            game=game,
             **{name: row[name] for name in ("made", "device", "kept", "rules", "question", "draft", "edits")},
         )
         if row["jpeg"]:

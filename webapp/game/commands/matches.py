@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+from scorer import name_key
 from scorer.rules import MIN_PLAYERS
 from webapp.game.commands import Command, game_in_play, require_open, require_seat
 from webapp.game.events import (
@@ -21,7 +22,7 @@ from webapp.game.events import (
 from webapp.game.log import Log, Step
 from webapp.game.match import Match
 from webapp.game.refusals import Refused
-from webapp.game.terms import Player, Terms, person, playing, require_distinct, require_playable
+from webapp.game.terms import Player, Terms, playing, require_distinct, require_playable
 from webapp.game.topics import GAME, RESULTS, STEPS, TERMS, Topic
 
 
@@ -64,11 +65,13 @@ class Revise(_OnTheMatch):
     def events(self, log: Log, now: float) -> Iterator[Event]:
         match = log.match
         require_open(match)
-        spelling = {person(player.name): player.name for player in self.players}
+        spelling = {name_key(player.name): player.name for player in self.players}
         names, absent = {}, []
         for former in match.players:
-            names[former.name] = spelling.get(person(self.renamed.get(former.name, former.name)), former.name)
-            if person(names[former.name]) not in spelling:
+            names[former.name] = spelling.get(
+                name_key(self.renamed.get(former.name, former.name)), former.name
+            )
+            if name_key(names[former.name]) not in spelling:
                 absent.append(replace(former, presence="left"))
         players = (*self.players, *absent)
         require_playable(players, self.terms)
