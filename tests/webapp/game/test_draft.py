@@ -79,3 +79,25 @@ def test_rearranging_neither_makes_nor_loses_a_piece(draft_of, edits):
         draft = edited[edit]
     assert sorted(draft.numbers) == list(range(8))
     assert len(draft.reading().pieces) == 8
+
+
+def test_a_piece_can_be_placed_after_all_were_removed(draft_of):
+    assert format_table(draft_of("r4").removed(0).placed(R7, (300, 300)).table()) == "r7"
+
+
+@pytest.mark.parametrize(
+    ("text", "edit"),
+    [
+        ("r4 r5 r6 k1 k2 k3 !two_melds", lambda draft: draft.split(3)),
+        ("r4 r5 !one_meld | r6 !one_meld", lambda draft: draft.joined(0, 2)),
+        ("r4 r5 r6 | k1 k2 !unclear_place", lambda draft: draft.moved(3, "rack")),
+    ],
+)
+def test_an_edit_settles_the_caution_that_asked_for_it(draft_of, text, edit):
+    assert draft_of(text).cautions
+    assert not edit(draft_of(text)).cautions
+
+
+def test_pieces_beside_a_rack_can_be_counted_too(draft_of):
+    draft = draft_of("rack k1 k2 k3 | r9 !left_out", "rack").with_left_out_counted()
+    assert (draft.rows_in("rack"), draft.cautions) == ([(0, 1, 2), (3,)], ())
