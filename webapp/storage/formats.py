@@ -18,19 +18,24 @@ def upgrade(connection: sqlite3.Connection, found: int, path: Path | None = None
     if found == FORMAT:
         return
     old = Format1(connection) if found else None
-    if found and path:
-        _leave_copy(connection, path, found)
+    copy = _leave_copy(connection, path, found) if found and path else None
     schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
     # Dropping a table must not take the photos with it.
     connection.execute("PRAGMA foreign_keys = OFF")
-    with connection:
-        connection.executescript(f"BEGIN; {old.DROP if old else ''} {schema} PRAGMA user_version = {FORMAT};")
-        if old:
-            old.write_as_format_2()
+    try:
+        with connection:
+            connection.executescript(f"BEGIN; {old.DROP if old else ''} {schema}")
+            if old:
+                old.write_as_format_2()
+            connection.execute(f"PRAGMA user_version = {FORMAT}")
+    except Exception:
+        if copy:  # The file is as it was, and each new try would leave another.
+            copy.unlink()
+        raise
     connection.execute("PRAGMA foreign_keys = ON")
 
 
-def _leave_copy(connection: sqlite3.Connection, path: Path, found: int) -> None:
+def _leave_copy(connection: sqlite3.Connection, path: Path, found: int) -> Path:
     names = (f"{path.stem}.format-{found}{f'.{n}' if n > 1 else ''}{path.suffix}" for n in count(1))
     free = next(other for other in map(path.with_name, names) if not other.exists())
     unfinished = path.with_suffix(".copying")
@@ -38,4 +43,4 @@ def _leave_copy(connection: sqlite3.Connection, path: Path, found: int) -> None:
     with closing(sqlite3.connect(unfinished)) as copy:
         connection.backup(copy)
         copy.execute("PRAGMA journal_mode = DELETE")
-    unfinished.replace(free)
+    return unfinished.replace(free)

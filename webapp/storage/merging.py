@@ -4,7 +4,6 @@ A match is known by its key. If one file has it further on, that one holds. If i
 each, both are kept, as two matches.
 """
 
-import hashlib
 import sqlite3
 from collections.abc import Sequence
 from itertools import takewhile
@@ -18,7 +17,7 @@ from webapp.storage.database import Database
 from webapp.storage.encoding import EDIT_LIST, EventRow
 from webapp.storage.format_1 import IMPORTED
 from webapp.storage.formats import upgrade
-from webapp.storage.matches import Matches
+from webapp.storage.matches import Matches, new_key
 
 Rows = Sequence[EventRow]
 _NO_GAME = 0
@@ -46,22 +45,27 @@ class _Merger:
     def take(self, stored: sqlite3.Row) -> int | None:
         sql = "SELECT number, now, date, event FROM events WHERE match_id = ? ORDER BY number"
         theirs = [EventRow(*row) for row in self._other.execute(sql, [stored["id"]])]
-        log, ours = self._counterpart(stored["key"], theirs)
+        log, ours = self._counterpart(stored, theirs)
         grows = not (ours and _holds_all_of(ours, theirs))
         if grows:
             log = self._replace_log(log.match, ours, theirs)
         took = self._take_checks(stored, log.match, len(theirs) if grows else _common(ours, theirs))
         return log.match.id if (grows or took) and not log.match.practice else None
 
-    def _counterpart(self, key: str, theirs: Rows) -> tuple[Log, Rows]:
-        """The match here that is an earlier or later state of theirs, or else a blank one."""
-        while log := self._matches.log(self._matches.with_key(key) or 0):
-            ours = self._matches.rows(log.match.id)
-            if _holds_all_of(ours, theirs) or _holds_all_of(theirs, ours):
-                return log, ours
-            # The copy's key follows from where it parted, so that the same copy is found again.
-            key = hashlib.sha256(f"{key} {theirs[_common(ours, theirs)]}".encode()).hexdigest()[:32]
-        return self._matches.blank(key), []
+    def _counterpart(self, stored: sqlite3.Row, theirs: Rows) -> tuple[Log, Rows]:
+        """The match here that is a later state of theirs, or else an earlier one, or else a blank one."""
+        first_key = stored["copy_of"] or stored["key"]
+        kin = self._db.run("SELECT id FROM matches WHERE coalesce(copy_of, key) = ?", first_key)
+        states = [
+            (log, self._matches.rows(row["id"])) for row in kin if (log := self._matches.log(row["id"]))
+        ]
+        later = [(log, ours) for log, ours in states if _holds_all_of(ours, theirs)]
+        if found := later or [(log, ours) for log, ours in states if _holds_all_of(theirs, ours)]:
+            return found[0]
+        log = self._matches.blank(new_key() if self._matches.with_key(stored["key"]) else stored["key"])
+        if log.match.key != first_key:
+            self._db.run("UPDATE matches SET copy_of = ? WHERE id = ?", first_key, log.match.id)
+        return log, []
 
     def _replace_log(self, match: Match, ours: Rows, theirs: Rows) -> Log:
         sql = "UPDATE checks SET game = ? WHERE match_id = ? AND game > ?"

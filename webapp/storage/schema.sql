@@ -10,6 +10,7 @@ CREATE TABLE IF NOT EXISTS settings (
 CREATE TABLE matches (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     key TEXT NOT NULL UNIQUE,  -- lets devices in, and tells the same match in another file
+    copy_of TEXT,  -- the first key of a match that went on differently in two files, and is kept twice
     checks_made INTEGER NOT NULL DEFAULT 0,
     practice INTEGER NOT NULL DEFAULT 0,
     finished INTEGER NOT NULL DEFAULT 0,

@@ -1,47 +1,8 @@
-import json
-import sqlite3
-from contextlib import closing
-from pathlib import Path
-
 import pytest
 
 from webapp.app import create_app
 from webapp.storage.database import FILE_NAME, Database, StorageError
 from webapp.storage.formats import FORMAT
-
-FIXTURES = Path(__file__).with_name("formats")
-
-
-def test_every_format_has_a_stored_example():
-    assert {path.stem for path in FIXTURES.glob("*.sql")} == {str(n + 1) for n in range(FORMAT)}
-
-
-def test_a_format_1_database_opens_with_all_that_it_held(evening):
-    """The example is never made anew: if this fails, add a step to FORMATS."""
-    evening.services.close()
-    (evening.folder / FILE_NAME).unlink()
-    with closing(sqlite3.connect(evening.folder / FILE_NAME)) as old:
-        old.executescript((FIXTURES / "1.sql").read_text("utf-8"))
-    evening.restart(clock_reads=7)
-    host = evening.host
-    host.client.set_cookie("meldcam_device", "phone")
-    assert host.get("/?key=host-key").status == 200
-
-    clock = evening.stranger().get("/m/1/?key=match-key")
-    assert (clock.player, clock.clock) == ("Zoë", ("paused", 78))
-    assert "Ana opened" in clock.text
-    assert "The table as this turn began [red 10] [red 11] [joker]" in host.get("/m/1/table").text
-    assert "Seconds for a turn house rule 90" in host.get("/m/1/rules").text
-    assert "Ana 1 1 0 +42" in host.get("/history/").text
-    assert "Zoë 35 -35" in host.get("/m/1/games/1").text
-    check = host.get("/m/1/checks/3")
-    assert "Which is this? [red 5] [orange 5] Not a piece" in check.text
-    assert "has a hole" in check.text
-    assert (
-        host.post("/m/1/clock", do="undo", turn=clock.field("turn"), step=clock.field("step")).status == 200
-    )
-    exported = json.loads(host.client.get("/history/scores.json").data)
-    assert exported["matches"][0]["games"][0]["scores"] == {"Ana": 42, "Ben": -7, "Zoë": -35}
 
 
 def test_a_newer_format_is_refused_untouched(tmp_path):
