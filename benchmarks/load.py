@@ -1,10 +1,11 @@
 """How long a tap takes to reach a game's other devices, with many games on one server, on loopback.
 
-    python benchmarks/load.py [--games 50] [--devices 4] [--seconds 20]
+    python benchmarks/load.py [--games 50] [--devices 4] [--seconds 20] [--turns 2000]
 
 Every device waits for the clock page as a browser does. In each game one of them ends the turn about every
 `--pace` seconds. The time runs from sending the tap until another device holds the whole new page. The second
-phase adds two phones that upload photos without a pause. Exits 1 if a p95 is over the target.
+phase adds two phones that upload photos without a pause. Last, taps in a game of `--turns` turns alternate
+with taps in a new game. Exits 1 if a p95 is over the target, or if the long game's taps are slower.
 """
 
 import argparse
@@ -27,6 +28,8 @@ from serving import Device, Server
 
 TARGET_MS = 300
 UPLOADERS = 2
+MOST_SLOWDOWN = 1.15
+PAIRS = 200
 SAMPLE = Path(__file__).parent.parent / "sample_images" / "valid-table.jpg"
 
 
@@ -114,12 +117,32 @@ def phase(name: str, games: list[Game], uploaders: int, options: argparse.Namesp
     return p95
 
 
+def tap_ms(device: Device) -> float:
+    """Ends the turn, and fetches the page that follows."""
+    turn = device.get().turn
+    began = time.perf_counter()
+    device.get(device.post("clock", do="end", turn=turn).headers["Location"])
+    return 1000 * (time.perf_counter() - began)
+
+
+def slowdown_after(turns: int, url: str) -> float:
+    new, long = (Device(Device(url).set_up_match()) for _ in range(2))
+    for _ in range(turns):
+        long.post("clock", do="end", turn=long.get().turn)
+    new.close()
+    pairs = [(tap_ms(new), tap_ms(long)) for _ in range(PAIRS)]
+    early, late = map(statistics.median, zip(*pairs, strict=True))
+    print(f"a tap and its page: {early:.1f} ms in a new game, {late:.1f} ms after {turns} turns")
+    return late / early
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--games", type=int, default=50)
     parser.add_argument("--devices", type=int, default=4, help="in each game")
     parser.add_argument("--seconds", type=float, default=20, help="of each phase")
     parser.add_argument("--pace", type=float, default=5, help="seconds between the taps of one game")
+    parser.add_argument("--turns", type=int, default=2000, help="of the long game")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as data, Server(Path(data)) as server:
         host = Device(server.url)
@@ -133,8 +156,9 @@ def main() -> None:
             phase("taps alone", games, 0, options, server),
             phase("with photos", games, UPLOADERS, options, server),
         )
+        slowdown = slowdown_after(options.turns, server.url)
     print(f"target: p95 within {TARGET_MS} ms: {'met' if worst <= TARGET_MS else 'MISSED'}")
-    sys.exit(worst > TARGET_MS)
+    sys.exit(worst > TARGET_MS or slowdown > MOST_SLOWDOWN)
 
 
 if __name__ == "__main__":

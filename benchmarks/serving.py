@@ -93,8 +93,8 @@ class Device:
         body, kind = urlencode(form, doseq=True).encode(), "application/x-www-form-urlencoded"
         return self.request("POST", path, body, Content_Type=kind, X_Tap=token or secrets.token_hex(8))
 
-    def upload(self, jpeg: bytes) -> Reply:
-        boundary = secrets.token_hex(16)
+    def upload(self, jpeg: bytes, token: str = "") -> Reply:
+        boundary = token or secrets.token_hex(16)
         part = f"--{boundary}\r\nContent-Disposition: form-data; name="
         head = f'{part}"ask"\r\n\r\nmelds\r\n{part}"photo"; filename="table.jpg"\r\n\r\n'
         body = head.encode() + jpeg + f"\r\n--{boundary}--\r\n".encode()
