@@ -25,7 +25,9 @@ def settled_reasons(table: Evidence, row: int, rules: RuleSet) -> set[str | None
         return set()
     reasons = {_fault_in(table.parts(row, changes), rules) for changes in readings(options)}
     if None in reasons:
-        in_doubt = len(reasons) > 1 or any(caution.concerns(row) for caution in table.grave_cautions)
+        # A meld is as valid on a rack as on the table.
+        cautions = (caution for caution in table.grave_cautions if caution.code != "unclear_place")
+        in_doubt = len(reasons) > 1 or any(caution.concerns(row) for caution in cautions)
     else:
         lacking = not reasons.isdisjoint(_MENDED_BY_A_PIECE)
         in_doubt = any(_excuses(caution, table, row, lacking, rules) for caution in table.cautions)

@@ -149,9 +149,7 @@ class Inspector:
                     place = NextPlace(self._image, body, outwards)
                     if place.has_glare or place.looks_like_a_piece:
                         yield self._caution("glare" if place.has_glare else "unread", beyond, index)
-                    elif self._on_table(index) and not (
-                        place.may_be_table or self._in_frame(beyond + outwards / 4)
-                    ):
+                    elif place.may_be_a_piece and not self._in_frame(beyond + outwards / 4):
                         yield replace(self._caution("cut_off", beyond, index), mild=True)
 
     def _holes(self) -> Iterator[Caution]:

@@ -16,6 +16,8 @@ from vision.reading import CautionCode
 
 _PLAIN_SEAM, _PLAINLY_LARGER = 0.12, 1.7
 """A gap or a step is plainly a row's largest from this many widths, and this many times any other."""
+_WIDE_GAP = 0.2
+"""From here on, a gap also frees a valid meld from a bad one."""
 _MOST_CUTS, _MOST_ROWS, _MOST_PATHS = 3, 4, 3000
 
 Path = tuple[int, ...]
@@ -33,34 +35,36 @@ def part_at_seams(laid: Arrangement, guesses: Sequence[Guess], rules: RuleSet) -
     """An invalid row is parted where that frees valid melds, if the row plainly shows the place."""
     links = {frozenset((link.first, link.second)): link for link in laid.links}
 
-    def is_valid(part: Sequence[int]) -> bool:
-        return may_be_meld([guesses[index] for index in part], rules)
+    def faults(parts: list[list[int]]) -> int:
+        return sum(not may_be_meld([guesses[index] for index in part], rules) for part in parts)
 
     rows: list[list[int]] = []
     for row in laid.rows:
-        own = [] if is_valid(row) else [links[frozenset(pair)] for pair in pairwise(row)]
-        ways = [[row[a:b] for a, b in pairwise([0, *cuts, len(row)])] for cuts in _plain_cuts(own)]
-        faults = [sum(not is_valid(part) for part in way) for way in ways]
-        parts = ways[int(np.argmin(faults))] if min(faults, default=2) < 2 else [row]
+        own = [links[frozenset(pair)] for pair in pairwise(row)] if faults([row]) else []
+        parts = next((way for way, most in _plain_cuts(row, own) if faults(way) <= most), [row])
         for before, after in pairwise(parts):
             del links[frozenset((before[-1], after[0]))]
         rows += parts
     return replace(laid, rows=rows, links=list(links.values()))
 
 
-def _plain_cuts(links: Sequence[Link]) -> Iterator[list[int]]:
-    """Sets of places in a row, each of a few gaps or steps that are plainly larger than all the others."""
+def _plain_cuts(row: list[int], links: Sequence[Link]) -> Iterator[tuple[list[list[int]], int]]:
+    """Ways to part a row at its plainly largest gaps or steps, and how many of the parts may be invalid."""
     if len(links) < 3:
         return
     gaps, steps = np.array([(link.gap, link.step) for link in links]).T
     gaps -= np.percentile(gaps, 35)
-    for seams in (gaps, steps, np.hypot(gaps, steps)):
+    for seams, from_width, faults in (
+        *((seams, _PLAIN_SEAM, 0) for seams in (gaps, steps, np.hypot(gaps, steps))),
+        (gaps, _WIDE_GAP, 1),
+    ):
         order = np.argsort(-seams).tolist()
         for count in range(1, min(_MOST_CUTS, len(links) - 2) + 1):
             least, other = seams[order[count - 1 : count + 1]]
-            plain = least > max(_PLAIN_SEAM, _PLAINLY_LARGER * other)
+            plain = least > max(from_width, _PLAINLY_LARGER * other)
             if plain and not any(links[place].overlaps for place in order[:count]):
-                yield sorted(place + 1 for place in order[:count])
+                cuts = [0, *sorted(place + 1 for place in order[:count]), len(row)]
+                yield [row[start:end] for start, end in pairwise(cuts)], faults
 
 
 def row_questions(
