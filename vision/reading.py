@@ -92,6 +92,11 @@ class Caution:
     def advice(self) -> str:
         return _ADVICE[self.code].format(region=self.region)
 
+    @property
+    def is_beyond(self) -> bool:
+        """Nothing in the photo is in question: only whether a row goes on outside it."""
+        return self.code == "cut_off" and self.mild
+
     def concerns(self, meld: int) -> bool:
         return self.meld == meld or (self.meld is None and not self.alone)
 
@@ -124,7 +129,7 @@ class Reading:
     @property
     def sure(self) -> bool:
         """Whether these are all the pieces, read right. A caution may still question how they lie."""
-        may_lack = any(caution.code not in _OF_LAYOUT for caution in self.cautions)
+        may_lack = any(not (c.code in _OF_LAYOUT or c.is_beyond) for c in self.cautions)
         return not may_lack and not any(seen.doubtful for seen in self.pieces)
 
     def melds_in(self, place: Place) -> list[tuple[int, ...]]:

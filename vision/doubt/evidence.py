@@ -15,7 +15,7 @@ from vision.reading import MOST_ALTERNATIVES, OF_ROWS, Caution, CautionCode, Rea
 
 MOST_READINGS = 128
 """How many readings are tried before the answer is "unsure"."""
-_MAY_HIDE = ("too_small", "blur", "cut_off", "unread")
+_MAY_HIDE = ("too_small", "blur", "unread")
 _OF_OTHER_ROWS = ("unclear_place", "left_out")
 
 
@@ -93,7 +93,7 @@ class Evidence:
         def is_elsewhere(caution: Caution) -> bool:
             return bool(rack and caution.meld is None and caution.at and is_far_from(caution.at, rack, rules))
 
-        cautions = [c for c in given.cautions if c.code not in harmless and not is_elsewhere(c)]
+        cautions = [c for c in given.cautions if not (c.code in harmless or c.is_beyond or is_elsewhere(c))]
         cautions += [_on_row("unclear_place", given, row) for row in rivals[:1]]
         cautions += [_on_row("left_out", given, row) for row in loose]
         return cls._of_reading(source, given, rows, cautions)

@@ -149,7 +149,7 @@ class Inspector:
                     place = NextPlace(self._image, body, outwards)
                     if place.has_glare or place.looks_like_a_piece:
                         yield self._caution("glare" if place.has_glare else "unread", beyond, index)
-                    elif place.may_be_a_piece and not self._in_frame(beyond + outwards / 4):
+                    elif not (self._cards or place.is_bare or self._in_frame(beyond + outwards / 4)):
                         yield replace(self._caution("cut_off", beyond, index), mild=True)
 
     def _holes(self) -> Iterator[Caution]:

@@ -57,11 +57,6 @@ class NextPlace:
         return most < _LIKE_THE_TABLE and self._from_paper > max(2 * most, _UNLIKE_A_PIECE)
 
     @property
-    def may_be_a_piece(self) -> bool:
-        """What shows of it is more like its neighbour than like the table."""
-        return self._in_sight and self._from_paper < min([2 * _UNLIKE_A_PIECE, *self._from_sides])
-
-    @property
     def has_glare(self) -> bool:
         return bool(not self.may_be_table and self._colour.min() > 243 and self._paper.min() < 235)
 
