@@ -90,11 +90,14 @@ def page_beside_open_tabs(server: Server) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_context()
         page = browser.new_page()
-        quiet = times_ms(lambda: page.goto(server.url))
+        page.goto(server.url)
+        fetch = "fetch(location.href).then((answer) => answer.text()).then(() => null)"
+        quiet = times_ms(lambda: page.evaluate(fetch))
         for _ in range(TABS):  # Without a screen, every tab counts as visible.
             browser.new_page().goto(invitation)
-        loaded = times_ms(lambda: page.goto(server.url))
-    report(f"A page in Chromium, beside {TABS} visible tabs", quiet, loaded)
+        time.sleep(2)
+        loaded = times_ms(lambda: page.evaluate(fetch))
+    report(f"A page fetched by Chromium, beside {TABS} visible tabs", quiet, loaded)
 
 
 def main() -> None:
