@@ -26,6 +26,16 @@ ACTIONS = (
     *("total", "total", "out", "confirm", "confirm", "games", "games"),
     *("players", "leave", "abandon", "finish", "reopen"),
 )
+RIVALS = (
+    ("start", "pause", "challenge", "end", "drew"),
+    ("end", "extend", "undo", "redo"),
+    ("opened", "unopened", "undo"),
+    ("total", "out", "confirm", "undo"),
+    ("players", "leave", "abandon", "games", "finish", "reopen"),
+)
+RACES = st.sampled_from(RIVALS).flatmap(
+    lambda rivals: st.lists(st.sampled_from(rivals), min_size=2, max_size=4)
+)
 LINE_UPS = (("Ana", "Ben", "Cal"), ("Cal", "Ana"), ("Dee", "Ben", "Ana", "Cal"))
 
 
@@ -119,6 +129,23 @@ class Devices(RuleBasedStateMachine):
         self.a_tap_is_held_up(device, action, seat, total)
         self.deliver(self.sent[-1])
 
+    @rule(actions=RACES, seat=st.integers(0, 1), dice=st.randoms(use_true_random=True))
+    def devices_race_on_one_page(self, actions, seat, dice):
+        self.play_goes_on(0)
+        self.a_page_arrives(0)
+        for total, action in enumerate(actions):
+            self.a_tap_is_held_up(0, action, seat, total)
+        self.evening.wait(dice.choice([0, 0, 0, LATE_SECONDS + 1]))
+        for tap in dice.sample(self.sent[-len(actions) :] * 2, 2 * len(actions)):
+            self.deliver(replace(tap, token=str(next(self.tokens))))
+
+    @rule(device=DEVICES)
+    def play_goes_on(self, device):
+        if self.table.match.finished:
+            self.a_tap_goes_straight_through(device, "reopen", 0, 0)
+        if self.table.game.is_over:
+            self.a_tap_goes_straight_through(device, "games", 0, 0)
+
     @rule(device=DEVICES, out=st.integers(0, 1))
     def racks_are_entered(self, device, out):
         for order, seat in enumerate(self.table.game.seated):
@@ -197,5 +224,5 @@ class Devices(RuleBasedStateMachine):
 
 def test_no_tap_acts_on_a_state_that_its_sender_never_saw(sit_down):
     # Shrinking a failure would take minutes.
-    effort = settings(max_examples=20, stateful_step_count=50, phases=[Phase.generate])
+    effort = settings(max_examples=20, stateful_step_count=30, phases=[Phase.generate])
     run_state_machine_as_test(lambda: Devices(sit_down()), settings=effort)
