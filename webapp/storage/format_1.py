@@ -77,7 +77,8 @@ class Format1:
             if entry != Entry():
                 yield events.RackEntered(game["number"], seat, entry)
         for row in (*self._plays.get(game["id"], ()), game):
-            if (play := json.loads(row["play"]))["begun"] or play["opened"] or play["shown"]:
+            play = json.loads(row["play"])
+            if any(play[name] for name in ("begun", "added", "opened", "shown")):
                 yield _position(play, rules)
         if game["result"]:
             yield events.GameScored(game["number"], convert(json.loads(game["result"]), GameScore))

@@ -20,7 +20,7 @@ from webapp.storage.database import Database
 from webapp.storage.encoding import EventRow, summary
 from webapp.storage.faults import naming_faults
 
-_FOLDED_LOGS = 32
+_FOLDED_LOGS = 256
 _UNSEEN = Seen()
 
 
