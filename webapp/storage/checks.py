@@ -106,6 +106,8 @@ class Checks:
     def delete_abandoned(self) -> None:
         """Those of games that were left unfinished, and those made outside any match."""
         self._db.run("DELETE FROM checks WHERE NOT kept AND datetime(made) < datetime('now', '-2 days')")
+        # Every edit lengthens a practice match's log, and it never ends.
+        self._db.run("DELETE FROM matches WHERE practice AND id NOT IN (SELECT match_id FROM checks)")
 
     def _where(self, condition: str, *values: object) -> list[Check]:
         rows = self._db.run(f"SELECT * FROM checks WHERE {condition}", *values)

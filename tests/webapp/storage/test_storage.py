@@ -47,3 +47,13 @@ def test_photos_of_an_abandoned_game_go_after_two_days(evening, phone):
     evening.services.database.run("UPDATE checks SET made = '2020-01-01T20:00:00+01:00'")
     evening.restart(clock_reads=0)
     assert (phone.get(page.path).status, phone.get().player) == (404, "Ana")
+
+
+def test_a_practice_match_goes_with_its_last_check(evening):
+    page = evening.host.post("/try", preset="classic", ask="melds")
+    evening.restart(clock_reads=0)
+    assert evening.host.get(page.path).status == 200
+    evening.services.database.run("UPDATE checks SET made = '2020-01-01T20:00:00+01:00'")
+    evening.restart(clock_reads=0)
+    assert evening.services.database.value("SELECT count(*) FROM events") == 0
+    assert evening.host.post("/try", preset="classic", ask="melds").status == 200
