@@ -35,7 +35,7 @@ def ask(connection, path="/", body=None, **headers):
 
 @pytest.fixture(params=["http", "https"])
 def site(request, tmp_path):
-    app, left = echo_app()
+    app, begun, left = echo_app()
     plain, secure = (socket.create_server(("127.0.0.1", 0)) for _ in range(2))
     server = WebServer(app, plain, "secret")
     server.add_https(secure, tls_context(tmp_path))
@@ -51,7 +51,14 @@ def site(request, tmp_path):
             connection.connect()
             return at_end.enter_context(closing(connection))
 
-        yield SimpleNamespace(scheme=request.param, connect=connect, left=left, https=secure.getsockname())
+        def keep_busy():
+            (connection := connect()).request("GET", "/slow")
+            assert begun.wait(20)
+            return connection
+
+        yield SimpleNamespace(
+            scheme=request.param, connect=connect, keep_busy=keep_busy, left=left, https=secure.getsockname()
+        )
     server.stop()
     thread.join()
     server.close()
@@ -59,20 +66,21 @@ def site(request, tmp_path):
 
 
 def echo_app():
-    app, left = Flask(__name__), threading.Event()
+    app, begun, left = Flask(__name__), threading.Event(), threading.Event()
     app.add_url_rule("/", "who", lambda: f"{request.scheme} {request.remote_addr} {asker.has_left()}")
     app.add_url_rule("/echo", "echo", lambda: request.get_data(), methods=["POST"])
 
     @app.get("/slow")
     def slow():
-        for _ in range(1000):
+        begun.set()
+        for _ in range(3000):
             if asker.has_left():
                 left.set()
                 break
             time.sleep(0.01)
         return ""
 
-    return app, left
+    return app, begun, left
 
 
 def is_dropped(connection):
@@ -89,16 +97,13 @@ def test_the_app_learns_how_and_whence_a_request_came(site):
 
 
 def test_the_app_learns_that_nobody_waits_any_longer(site):
-    connection = site.connect()
-    connection.request("GET", "/slow")
-    connection.close()
+    site.keep_busy().close()
     assert site.left.wait(20)
 
 
 def test_the_longest_idle_connection_makes_way_for_a_new_device(site, monkeypatch):
     monkeypatch.setattr(connections, "MOST_CONNECTIONS", 3)
-    busy = site.connect()
-    busy.request("GET", "/slow")
+    site.keep_busy()
     oldest, newer = site.connect(), site.connect()
     assert ask(oldest)[0] == ask(newer)[0] == ask(site.connect())[0] == 200
     assert is_dropped(oldest)
