@@ -7,10 +7,10 @@ import numpy as np
 
 from scorer import CLASSIC, RuleSet
 from vision.boxes import BOXES, Box
-from vision.layout.bodies import Body
 from vision.layout.cautions import Inspector
+from vision.layout.found_piece import FoundPiece
 from vision.layout.guesses import Guess, as_a_meld, within_the_box
-from vision.layout.merging import bodies_of
+from vision.layout.merging import pieces_of
 from vision.layout.overlaps import weigh_by_cover
 from vision.layout.rack_or_table import rack_signs
 from vision.layout.regrouping import part_at_seams, row_questions
@@ -46,29 +46,29 @@ def read_photo(photo: Photo | Path | str, rules: RuleSet = CLASSIC, models: Path
     reader = MarkReader(models or default_folder(), Pyramid(photo.pixels), BOXES[rules.box], rules.suits)
     marks = _marks(photo, reader, rules)
     found = pieces_among(marks, reader, rules)
-    bodies, faint = ([body for body in found if (body.presence >= 0.5) is real] for real in (True, False))
-    if len(bodies) > MAX_PIECES:
+    pieces, faint = ([piece for piece in found if (piece.presence >= 0.5) is real] for real in (True, False))
+    if len(pieces) > MAX_PIECES:
         raise PhotoError.of("too_many_pieces", photo.name)
 
     names = reader.box.pieces(rules.suits)
-    guesses = [Guess.of(body, names, rules) for body in bodies]
-    laid = part_at_seams(lay_out(bodies, reader.box, reader.calibration), guesses, rules)
-    signs = rack_signs(laid.rows, bodies, planes_of(marks))
+    guesses = [Guess.of(piece, names, rules) for piece in pieces]
+    laid = part_at_seams(lay_out(pieces, reader.box, reader.calibration), guesses, rules)
+    signs = rack_signs(laid.rows, pieces, planes_of(marks))
     rack_odds = [float(reader.calibration.weigh("rack", own)) for own in signs]
     on_table = [row for row, odds in zip(laid.rows, rack_odds, strict=True) if odds <= 0]
     guesses = within_the_box(_as_melds(on_table, guesses, rules), rules)
 
     scale = photo.size[0] / photo.pixels.shape[1]
-    inspector = Inspector(reader.image, scale, reader.box, bodies, laid, rack_odds)
+    inspector = Inspector(reader.image, scale, reader.box, pieces, laid, rack_odds)
     cautions = inspector.cautions(faint) + inspector.surplus(guesses, rules)
     cautions += inspector.asking(row_questions(on_table, laid.near, guesses, rules))
-    pieces: list[SeenPiece] = []
+    seen: list[SeenPiece] = []
     melds = []
     for row, odds in zip(laid.rows, rack_odds, strict=True):
         place: Place = "rack" if odds > 0 else "table"
-        melds.append(tuple(range(len(pieces), len(pieces) + len(row))))
-        pieces += [_seen(bodies[i], guesses[i], reader.box, place, scale) for i in row]
-    return Reading(photo.size, tuple(pieces), tuple(melds), cautions)
+        melds.append(tuple(range(len(seen), len(seen) + len(row))))
+        seen += [_seen(pieces[i], guesses[i], reader.box, place, scale) for i in row]
+    return Reading(photo.size, tuple(seen), tuple(melds), cautions)
 
 
 def _marks(photo: Photo, reader: MarkReader, rules: RuleSet) -> list[Mark]:
@@ -85,13 +85,13 @@ def _marks(photo: Photo, reader: MarkReader, rules: RuleSet) -> list[Mark]:
     return reader.place([mark for mark in marks if mark.presence > _FAINTEST])
 
 
-def pieces_among(marks: list[Mark], reader: MarkReader, rules: RuleSet) -> list[Body]:
+def pieces_among(marks: list[Mark], reader: MarkReader, rules: RuleSet) -> list[FoundPiece]:
     """The physical pieces, faint ones too, each judged against the others."""
     if reader.box.marks_per_piece > 1:
-        return weigh_by_cover(bodies_of(marks, reader.box), np.array(reader.image.level(0).shape[1::-1]))
+        return weigh_by_cover(pieces_of(marks, reader.box), np.array(reader.image.level(0).shape[1::-1]))
     marks = name_inks(reader.image, marks, rules.suits)
     marks = settle_way_up(marks, reader.calibration)
-    return bodies_of(marks, reader.box)
+    return pieces_of(marks, reader.box)
 
 
 def _as_melds(rows: Sequence[Sequence[int]], guesses: list[Guess], rules: RuleSet) -> list[Guess]:
@@ -101,10 +101,10 @@ def _as_melds(rows: Sequence[Sequence[int]], guesses: list[Guess], rules: RuleSe
     return list(chosen.values())
 
 
-def _seen(body: Body, guess: Guess, box: Box, place: Place, scale: float) -> SeenPiece:
+def _seen(piece: FoundPiece, guess: Guess, box: Box, place: Place, scale: float) -> SeenPiece:
     left, top, right, bottom = box.outline
     corners = [(0, 0), (left, top), (right, top), (right, bottom), (left, bottom)]
-    points = to_pixels(body.marks[0].pose, corners) * scale
+    points = to_pixels(piece.marks[0].pose, corners) * scale
     (x, y), a, b, c, d = ((round(x), round(y)) for x, y in points.tolist())
     confidence = guess.chances[guess.piece]
     return SeenPiece(guess.piece, x, y, (a, b, c, d), place, confidence, guess.alternatives, guess.ink_may_be)

@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from vision.layout.bodies import Body
+from vision.layout.found_piece import FoundPiece
 from vision.marks.crops import Floats, alignment
 from vision.marks.mark import Mark
 
@@ -24,28 +24,28 @@ def _agree(one: Mark, other: Mark) -> bool:
     return bool(one.chances @ other.chances > 0.3)
 
 
-def _is_settled(card: Body) -> bool:
+def _is_settled(card: FoundPiece) -> bool:
     """An index on the wrong side can lie just right for another card's far corner."""
     return len(card.marks) > 2 or (len(card.marks) == 2 and _agree(*card.marks))
 
 
-def _heading(card: Body, edge: Floats) -> Floats:
+def _heading(card: FoundPiece, edge: Floats) -> Floats:
     """The way that a row of covered cards runs at `edge`, going by another of its cards."""
     return card.centre - (np.mean([mark.at for mark in card.marks], 0) if len(card.marks) == 2 else edge)
 
 
-def _is_right_edge(upright: Mark, inverted: Mark, guides: list[Body]) -> bool:
+def _is_right_edge(upright: Mark, inverted: Mark, guides: list[FoundPiece]) -> bool:
     """A covered card lies from its edge towards the top card of its row."""
     edge, to_frame = (upright.at + inverted.at) / 2, np.linalg.inv(upright.pose[:, :2])
 
-    def distance(card: Body) -> float:
+    def distance(card: FoundPiece) -> float:
         middle = np.mean([mark.at for mark in card.marks], 0)
         return float(abs(to_frame @ (middle - edge)) @ (1, _OUT_OF_LINE))
 
     return bool((to_frame @ _heading(min(guides, key=distance), edge))[0] < 0)
 
 
-def mend_sides(cards: list[Body], reach: Floats) -> dict[Mark, Mark]:
+def mend_sides(cards: list[FoundPiece], reach: Floats) -> dict[Mark, Mark]:
     """Lone indices that are neighbouring corners of one card, each put on its true side.
 
     `reach` runs from an index to its card's centre, in units.

@@ -15,7 +15,7 @@ import numpy as np
 
 from scorer import JOKER, Meld, Piece, RuleSet
 from scorer.melds import read_meld
-from vision.layout.bodies import Body
+from vision.layout.found_piece import FoundPiece
 from vision.reading import MOST_ALTERNATIVES, SURE_FROM
 
 _OPEN_FROM = 0.004
@@ -36,14 +36,14 @@ class Guess:
     ink_may_be: str | None = None
 
     @classmethod
-    def of(cls, body: Body, names: Sequence[Piece], rules: RuleSet) -> "Guess":
-        chances = np.append(body.chances * body.presence, 1 - body.presence)
-        best = int(body.chances.argmax())
+    def of(cls, found: FoundPiece, names: Sequence[Piece], rules: RuleSet) -> "Guess":
+        chances = np.append(found.chances * found.presence, 1 - found.presence)
+        best = int(found.chances.argmax())
         others = [index for index in np.argsort(-chances).tolist() if index != best][:MOST_ALTERNATIVES]
         doubtful = bool(chances[best] < SURE_FROM)
         kept = [best, *(i for i in others if chances[i] > _OPEN_FROM or (doubtful and i == others[0]))]
         guess = cls(names[best], {[*names, None][i]: float(chances[i]) for i in kept}, doubtful)
-        ink = body.marks[0].ink_may_be
+        ink = found.marks[0].ink_may_be
         shared = ink is not None and Piece(rules.suits[ink], guess.piece.rank) in guess.alternatives
         return replace(guess, ink_may_be=rules.suits[ink]) if ink is not None and shared else guess
 

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from vision.boxes import Box
-from vision.layout.bodies import Body
+from vision.layout.found_piece import FoundPiece
 from vision.layout.four_corners import mend_sides
 from vision.marks.crops import Floats, alignment
 from vision.marks.mark import Mark
@@ -21,11 +21,11 @@ _SAME_INDEX = 0.42
 _SQUARE_TO = np.cos(np.radians(32))
 
 
-def _tiles(marks: list[Mark]) -> list[Body]:
+def _tiles(marks: list[Mark]) -> list[FoundPiece]:
     drop = float(np.median([mark.reach[1] for mark in marks]))
-    kept: list[Body] = []
+    kept: list[FoundPiece] = []
     for mark in sorted(marks, key=lambda mark: -mark.presence):
-        tile = Body((mark,), mark.at + mark.pose[:, 1] * drop, mark.pose[:, :2] * _TILE_SIZE)
+        tile = FoundPiece((mark,), mark.at + mark.pose[:, 1] * drop, mark.pose[:, :2] * _TILE_SIZE)
         near = (other for other in kept if abs(other.marks[0].at - mark.at).max() < other.marks[0].unit)
         # A weak second mark on a tile's own face is its maker's.
         if mark.presence > 0.99 or not any(
@@ -70,14 +70,14 @@ class _Cards:
         agreed = (self._marks[a].chances @ self._marks[b].chances > 1e-4 for a, b in combinations(card, 2))
         return len(set(corners)) == len(corners) and (len(card) == 2 or all(agreed))
 
-    def bodies(self) -> list[Body]:
+    def pieces(self) -> list[FoundPiece]:
         cards = {index: [index] for index in range(len(self._marks))}
         for _, first, second in self._pairs():
             if cards[first] is not cards[second] and self._fits(merged := cards[first] + cards[second]):
                 cards.update(dict.fromkeys(merged, merged))
-        return [self._body(card) for index, card in cards.items() if index == card[0]]
+        return [self._card(card) for index, card in cards.items() if index == card[0]]
 
-    def _body(self, card: list[int]) -> Body:
+    def _card(self, card: list[int]) -> FoundPiece:
         card = sorted(
             card,
             key=lambda i: (self._marks[i].on_right, -self._marks[i].presence * self._marks[i].chances.max()),
@@ -85,7 +85,7 @@ class _Cards:
         first = self._marks[card[0]].pose
         sizes = [self._marks[i].pose[:, :2] * 2 * (self._reaches[i] + _INDEX_MARGIN) for i in card]
         axes = np.mean([size * np.sign(alignment(first, size)) for size in sizes], axis=0)
-        return Body(tuple(self._marks[i] for i in card), self._centres[card].mean(0), axes)
+        return FoundPiece(tuple(self._marks[i] for i in card), self._centres[card].mean(0), axes)
 
 
 def _once_each(marks: list[Mark]) -> list[Mark]:
@@ -98,7 +98,7 @@ def _once_each(marks: list[Mark]) -> list[Mark]:
     return kept
 
 
-def _is_last_corner(mark: Mark, card: Body) -> bool:
+def _is_last_corner(mark: Mark, card: FoundPiece) -> bool:
     """Three corners fix the fourth, whichever side the reader took it for."""
     if len(card.marks) != 3 or mark.chances @ card.chances < 0.5:
         return False
@@ -107,7 +107,7 @@ def _is_last_corner(mark: Mark, card: Body) -> bool:
     return bool(np.linalg.norm(places.sum(0) - 2 * opposite - mark.at) < 0.4 * mark.unit)
 
 
-def _measured_reach(cards: list[Body]) -> Floats | None:
+def _measured_reach(cards: list[FoundPiece]) -> Floats | None:
     """From an index to its card's centre, if most cards with opposite corners, and at least two, agree."""
     reaches = [
         abs(np.linalg.solve(one.pose[:, :2], other.at - one.at)) / 2
@@ -122,18 +122,18 @@ def _measured_reach(cards: list[Body]) -> Floats | None:
     return usual if alike.sum() > max(1, len(alike) / 2) else None
 
 
-def _cards(marks: list[Mark]) -> list[Body]:
+def _cards(marks: list[Mark]) -> list[FoundPiece]:
     """The cards of one photo are alike, and those that show opposite corners tell their true size."""
     guessed = np.maximum([mark.reach for mark in marks], 0.3)
     usual = np.median(guessed, axis=0)
     reaches = (np.clip(guessed, usual / 1.5, usual * 1.5) + usual) / 2
     for slack in (_SAME_CARD, _MAYBE_SAME_CARD):
-        if (measured := _measured_reach(_Cards(marks, reaches, slack).bodies())) is not None:
+        if (measured := _measured_reach(_Cards(marks, reaches, slack).pieces())) is not None:
             reaches *= measured / usual
             break
-    cards = _Cards(marks, reaches).bodies()
+    cards = _Cards(marks, reaches).pieces()
     if mended := mend_sides(cards, np.median(reaches, axis=0)):
-        cards = _Cards([mended.get(mark, mark) for mark in marks], reaches).bodies()
+        cards = _Cards([mended.get(mark, mark) for mark in marks], reaches).pieces()
     return [
         card
         for card in cards
@@ -141,7 +141,7 @@ def _cards(marks: list[Mark]) -> list[Body]:
     ]
 
 
-def bodies_of(marks: list[Mark], box: Box) -> list[Body]:
+def pieces_of(marks: list[Mark], box: Box) -> list[FoundPiece]:
     if not marks:
         return []
     return _tiles(marks) if box.marks_per_piece == 1 else _cards(_once_each(marks))

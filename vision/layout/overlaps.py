@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.layout.bodies import Body
+from vision.layout.found_piece import FoundPiece
 from vision.marks.calibration import chance_of, odds_of
 from vision.marks.crops import Floats
 
@@ -14,11 +14,11 @@ _COVERS_A_SEEN_INDEX, _LACKS_A_CORNER = 4.0, 2.5
 """Log odds against."""
 
 
-def _covers(card: Body, points: Floats, reach: float) -> Floats:
+def _covers(card: FoundPiece, points: Floats, reach: float) -> Floats:
     return np.abs(card.measure((points - card.centre).T)).max(0) < reach
 
 
-def _against(card: Body, clear: list[Body], size: Floats) -> float:
+def _against(card: FoundPiece, clear: list[FoundPiece], size: Floats) -> float:
     index = card.marks[0].at[None]
     near = [other for other in clear if other is not card]
     for under in (other for other in near if _covers(other, index, 0.5)[0]):
@@ -30,7 +30,7 @@ def _against(card: Body, clear: list[Body], size: Floats) -> float:
     return _LACKS_A_CORNER if in_sight and not hidden else 0
 
 
-def weigh_by_cover(cards: list[Body], size: Floats) -> list[Body]:
+def weigh_by_cover(cards: list[FoundPiece], size: Floats) -> list[FoundPiece]:
     """Cards known by a single index lose presence if it lies wrong. `size` is the image's."""
     clear = [card for card in cards if card.presence > 0.9]
     weighed = []

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vision.layout.bodies import Body
+from vision.layout.found_piece import FoundPiece
 from vision.marks.calibration import Signs
 from vision.marks.mark import poses_of
 from vision.marks.plane import Plane
@@ -15,19 +15,19 @@ _LARGER_ON_A_TABLE = 0.25
 _FEWEST_FOR_A_PLANE, _USUAL_MISFIT = 5, 0.12
 
 
-def rack_signs(rows: list[list[int]], bodies: list[Body], planes: list[Plane]) -> list[Signs]:
+def rack_signs(rows: list[list[int]], pieces: list[FoundPiece], planes: list[Plane]) -> list[Signs]:
     """For each row, the signs that it stands on a rack or is held in a hand."""
     if not rows:
         return []
-    placers = [np.mean([mark.rack_odds for mark in body.marks]) for body in bodies]
-    own, centres = np.clip(placers, -_ODDS_LIMIT, _ODDS_LIMIT), np.array([body.centre for body in bodies])
-    poses = poses_of([body.marks[0] for body in bodies])
-    sizes = np.log([np.median([bodies[index].marks[0].unit for index in row]) for row in rows])
+    placers = [np.mean([mark.rack_odds for mark in piece.marks]) for piece in pieces]
+    own, centres = np.clip(placers, -_ODDS_LIMIT, _ODDS_LIMIT), np.array([piece.centre for piece in pieces])
+    poses = poses_of([piece.marks[0] for piece in pieces])
+    sizes = np.log([np.median([pieces[index].marks[0].unit for index in row]) for row in rows])
     signs: list[Signs] = []
     for row, size in zip(rows, sizes, strict=True):
-        others = np.ones(len(bodies), bool)
+        others = np.ones(len(pieces), bool)
         others[row] = False
-        reach = [(np.abs(bodies[i].measure((centres - centres[i]).T)) < _NEAR).all(0) for i in row]
+        reach = [(np.abs(pieces[i].measure((centres - centres[i]).T)) < _NEAR).all(0) for i in row]
         near = np.any(reach, axis=0) & others
         known = planes and (others & (own < 0)).sum() >= _FEWEST_FOR_A_PLANE
         misfit = np.median(planes[0].misfit(poses[row])) if known else _USUAL_MISFIT

@@ -26,7 +26,7 @@ Path = tuple[int, ...]
 class RowQuestion(NamedTuple):
     code: CautionCode
     between: tuple[int, int]
-    body: int
+    piece: int
     """A piece of the row that is asked about."""
     mild: bool = False
 

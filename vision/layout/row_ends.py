@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vision.layout.bodies import Body
+from vision.layout.found_piece import FoundPiece
 from vision.marks.crops import OUTSIDE, Floats, Pyramid, Window, make_poses
 
 _SIDE, _DENSITY = 48, 16
@@ -25,7 +25,7 @@ def _in_photo(pixels: Floats) -> Floats:
 class NextPlace:
     """The place one `step` from a piece."""
 
-    def __init__(self, image: Pyramid, piece: Body, step: Floats) -> None:
+    def __init__(self, image: Pyramid, piece: FoundPiece, step: Floats) -> None:
         aside = piece.axes[:, np.abs(piece.measure(step)).argmin()]
         pose = make_poses(np.stack([step, aside], 1)[None], (piece.centre + step)[None])
         self._view = image.cut(pose, (Window(_SIDE, _SIDE, _DENSITY),))[0].astype(float)

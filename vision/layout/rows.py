@@ -7,7 +7,7 @@ from itertools import pairwise, product
 import numpy as np
 
 from vision.boxes import Box
-from vision.layout.bodies import Body
+from vision.layout.found_piece import FoundPiece
 from vision.marks.calibration import Calibration, Signs
 from vision.marks.crops import Floats, alignment
 
@@ -54,14 +54,14 @@ class Link:
         lengths = {"gap": max(self.gap, 0), "overlap": max(1 - self.across, 0), "step": self.step**2}
         return {"bias": 1, "turn": self.turn**2, **lengths}
 
-    def away_from(self, body: int) -> Floats:
-        return self.vector if body == self.first else -self.vector
+    def away_from(self, piece: int) -> Floats:
+        return self.vector if piece == self.first else -self.vector
 
 
 @dataclass(frozen=True)
 class Arrangement:
     rows: list[list[int]]
-    """Indices of bodies, in laid order."""
+    """Indices of pieces, in laid order."""
     links: list[Link]
     near: list[tuple[int, int]]
     """Pieces that were not linked, but could be meant to lie together."""
@@ -69,26 +69,26 @@ class Arrangement:
     """Ends of rows that face each other across the room for one piece."""
 
 
-def _link(bodies: list[Body], first: int, second: int, vector: Floats, cosine: float) -> Link:
-    one, other = bodies[first], bodies[second]
+def _link(pieces: list[FoundPiece], first: int, second: int, vector: Floats, cosine: float) -> Link:
+    one, other = pieces[first], pieces[second]
     turned = 1 if alignment(one.axes, other.axes) > 0 else -1
     across, down = (np.abs(one.measure(vector) + turned * other.measure(vector)) / 2).tolist()
     return Link(first, second, vector, across, down, max(1 - cosine**2, 0) ** 0.5)
 
 
-def possible_links(bodies: list[Body], box: Box) -> Iterator[Link]:
-    centres = np.array([body.centre for body in bodies])
-    widths = np.array([np.linalg.norm(body.axes, axis=0).max() for body in bodies])
+def possible_links(pieces: list[FoundPiece], box: Box) -> Iterator[Link]:
+    centres = np.array([piece.centre for piece in pieces])
+    widths = np.array([np.linalg.norm(piece.axes, axis=0).max() for piece in pieces])
     near = np.linalg.norm(centres[:, None] - centres, axis=2) < 1.3 * (widths[:, None] + widths)
     cards = box.marks_per_piece > 1
     for first, second in np.argwhere(np.triu(near, 1)).tolist():
-        one, other = bodies[first], bodies[second]
+        one, other = pieces[first], pieces[second]
         if not 0.66 < one.marks[0].unit / other.marks[0].unit < 1.5:
             continue
-        if cards and (overlap := _overlap(bodies, first, second)):
+        if cards and (overlap := _overlap(pieces, first, second)):
             yield overlap
         elif abs(cosine := alignment(one.axes, other.axes)) > _FANNED:
-            link = _link(bodies, first, second, other.centre - one.centre, cosine)
+            link = _link(pieces, first, second, other.centre - one.centre, cosine)
             if cards and _lies_over(link):
                 yield replace(link, overlaps=True)
             elif 0.6 < link.across < _NEAR and link.down < 0.7:
@@ -99,11 +99,11 @@ def _lies_over(link: Link) -> bool:
     return (link.across < 0.88 and link.down < 0.4) or (link.across < 0.45 and link.down < 0.85)
 
 
-def _overlap(bodies: list[Body], first: int, second: int) -> Link | None:
+def _overlap(pieces: list[FoundPiece], first: int, second: int) -> Link | None:
     """A card that covers another leaves their like corners less than a card apart."""
     found = (
-        replace(_link(bodies, first, second, theirs.at - mine.at, cosine), overlaps=True)
-        for mine, theirs in product(bodies[first].marks, bodies[second].marks)
+        replace(_link(pieces, first, second, theirs.at - mine.at, cosine), overlaps=True)
+        for mine, theirs in product(pieces[first].marks, pieces[second].marks)
         if mine.on_right == theirs.on_right and (cosine := alignment(mine.pose, theirs.pose)) > _FANNED
     )
     return min(filter(_lies_over, found), key=lambda link: link.spread, default=None)
@@ -112,9 +112,9 @@ def _overlap(bodies: list[Body], first: int, second: int) -> Link | None:
 class _Chains:
     """Grows rows link by link, keeping each a simple path that does not double back."""
 
-    def __init__(self, bodies: list[Body]) -> None:
-        self._bodies = bodies
-        self.row_of = {index: [index] for index in range(len(bodies))}
+    def __init__(self, pieces: list[FoundPiece]) -> None:
+        self._pieces = pieces
+        self.row_of = {index: [index] for index in range(len(pieces))}
         self.links: dict[frozenset[int], Link] = {}
 
     def _continues(self, end: int, link: Link) -> bool:
@@ -125,8 +125,8 @@ class _Chains:
             return True
         inwards = (row if end == row[0] else row[::-1])[:4]
         links = [self.links[frozenset(pair)] for pair in pairwise(inwards)]
-        behind = np.cumsum([k.away_from(body) for k, body in zip(links, inwards, strict=False)], axis=0)
-        back, ahead = self._bodies[end].measure(behind.T), self._bodies[end].measure(link.away_from(end))
+        behind = np.cumsum([k.away_from(piece) for k, piece in zip(links, inwards, strict=False)], axis=0)
+        back, ahead = self._pieces[end].measure(behind.T), self._pieces[end].measure(link.away_from(end))
         cosines = ahead @ back / (np.linalg.norm(back, axis=0) * np.linalg.norm(ahead) + 1e-9)
         if links[0].overlaps and link.overlaps:
             return bool(cosines.min() < 0.1)  # A careless spread zigzags, but keeps its general direction.
@@ -149,21 +149,21 @@ class _Chains:
         self.links[frozenset((link.first, link.second))] = link
 
 
-def _in_reading_order(row: list[int], bodies: list[Body]) -> list[int]:
+def _in_reading_order(row: list[int], pieces: list[FoundPiece]) -> list[int]:
     """Left to right, or top to bottom, for someone to whom most of the row's marks are upright."""
     votes = 0.0
     for first, second in pairwise(row):
-        step = bodies[second].centre - bodies[first].centre
-        for mark in (*bodies[first].marks, *bodies[second].marks):
+        step = pieces[second].centre - pieces[first].centre
+        for mark in (*pieces[first].marks, *pieces[second].marks):
             votes += np.sign(np.linalg.solve(mark.pose[:, :2], step).sum())
-    in_photo = (bodies[row[-1]].centre - bodies[row[0]].centre).sum()
+    in_photo = (pieces[row[-1]].centre - pieces[row[0]].centre).sum()
     return row if (votes or in_photo) >= 0 else row[::-1]
 
 
-def lay_out(bodies: list[Body], box: Box, calibration: Calibration) -> Arrangement:
-    if not bodies:
+def lay_out(pieces: list[FoundPiece], box: Box, calibration: Calibration) -> Arrangement:
+    if not pieces:
         return Arrangement([], [], [], [])
-    chains, links = _Chains(bodies), list(possible_links(bodies, box))
+    chains, links = _Chains(pieces), list(possible_links(pieces, box))
     overlaps = sorted((link for link in links if link.overlaps), key=lambda link: link.spread)
     beside = [(float(calibration.weigh("link", link.signs)), link) for link in links if not link.overlaps]
     beside.sort(key=lambda item: -item[0])
@@ -172,30 +172,30 @@ def lay_out(bodies: list[Body], box: Box, calibration: Calibration) -> Arrangeme
             chains.join(link)
     in_line = (link for _, link in beside if link.down < 0.25 and link.turn < 0.4 and chains.accepts(link))
     holes = [link for link in in_line if _HOLE[0] < link.across < _HOLE[1]]
-    rows = [_in_reading_order(row, bodies) for index, row in chains.row_of.items() if index == row[0]]
-    band = 1.2 * float(np.median([np.linalg.norm(body.axes[:, 1]) for body in bodies]))
-    rows.sort(key=lambda row: (bodies[row[0]].centre[1] // band, bodies[row[0]].centre[0]))
+    rows = [_in_reading_order(row, pieces) for index, row in chains.row_of.items() if index == row[0]]
+    band = 1.2 * float(np.median([np.linalg.norm(piece.axes[:, 1]) for piece in pieces]))
+    rows.sort(key=lambda row: (pieces[row[0]].centre[1] // band, pieces[row[0]].centre[0]))
     near = [(link.first, link.second) for odds, link in beside if odds > _UNLIKELY]
-    return Arrangement(rows, list(chains.links.values()), near + _near_ends(rows, bodies), holes)
+    return Arrangement(rows, list(chains.links.values()), near + _near_ends(rows, pieces), holes)
 
 
-def _near_ends(rows: list[list[int]], bodies: list[Body]) -> list[tuple[int, int]]:
+def _near_ends(rows: list[list[int]], pieces: list[FoundPiece]) -> list[tuple[int, int]]:
     ends = [(end, number) for number, row in enumerate(rows) for end in dict.fromkeys((row[0], row[-1]))]
-    centres, pairs = np.array([bodies[end].centre for end, _ in ends]), []
+    centres, pairs = np.array([pieces[end].centre for end, _ in ends]), []
     for end, number in ends:
-        across, down = bodies[end].measure((centres - bodies[end].centre).T)
+        across, down = pieces[end].measure((centres - pieces[end].centre).T)
         apart = np.hypot(across, 1.4 * down)
         pairs += [(apart[i], end, ends[i][0]) for i in np.flatnonzero(apart < _NEAR) if ends[i][1] != number]
     return [(one, other) for _, one, other in sorted(pairs)]
 
 
-def ends_of(row: list[int], bodies: list[Body]) -> list[tuple[int, Floats]]:
+def ends_of(row: list[int], pieces: list[FoundPiece]) -> list[tuple[int, Floats]]:
     """Each end of a row, with the step of one piece outwards from it."""
     if len(row) == 1:
-        return [(row[0], bodies[row[0]].axes[:, 0] * side) for side in (-1, 1)]
+        return [(row[0], pieces[row[0]].axes[:, 0] * side) for side in (-1, 1)]
     ends = []
     for end, inner in ((row[0], row[1]), (row[-1], row[-2])):
-        outwards = bodies[end].measure(bodies[end].centre - bodies[inner].centre)
+        outwards = pieces[end].measure(pieces[end].centre - pieces[inner].centre)
         along = int(abs(outwards[1]) > abs(outwards[0]))
-        ends.append((end, bodies[end].axes[:, along] * np.sign(outwards[along])))
+        ends.append((end, pieces[end].axes[:, along] * np.sign(outwards[along])))
     return ends

@@ -16,7 +16,7 @@ from vision.marks.mark import Mark, poses_of
 
 _NUMERAL = (Window(18, 18, 24),)
 _STEPS = 48
-_READERS_SAY, _READERS_MOST = 0.7, 9
+_READERS_SAY, _READERS_MOST = 0.7, 6
 """The share of the reader's log odds that counts, once for a whole ink, and their limit."""
 _GLARED, _SAME_INK = 0.2, 0.08
 """The chance that a tile's look says more than the reader does, and the spread of one ink's colour."""

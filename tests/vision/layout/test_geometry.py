@@ -9,7 +9,7 @@ import pytest
 from scorer import PRESETS, parse_piece
 from vision.boxes import FRENCH, TILES
 from vision.layout.cautions import Inspector
-from vision.layout.merging import bodies_of
+from vision.layout.merging import pieces_of
 from vision.layout.overlaps import weigh_by_cover
 from vision.layout.rack_or_table import rack_signs
 from vision.layout.rows import lay_out
@@ -61,8 +61,8 @@ def overlapped(text, step, x=0, y=0, **options):
     return [m for own in marks for m in own] + card(top, np.multiply(step, len(under)) + start, **options)
 
 
-def laid_out(bodies, box):
-    return lay_out(bodies, box, load_calibration(MODELS, box.name))
+def laid_out(pieces, box):
+    return lay_out(pieces, box, load_calibration(MODELS, box.name))
 
 
 def way_up(marks):
@@ -71,10 +71,10 @@ def way_up(marks):
 
 def rows(marks, box):
     shuffled = [marks[i] for i in np.random.default_rng(0).permutation(len(marks))]
-    bodies = bodies_of(shuffled, box)
+    pieces = pieces_of(shuffled, box)
     names = box.pieces(PRESETS[PRESET[box]].suits)
-    laid = laid_out(bodies, box).rows
-    return sorted(" ".join(str(names[bodies[i].chances.argmax()]) for i in row) for row in laid)
+    laid = laid_out(pieces, box).rows
+    return sorted(" ".join(str(names[pieces[i].chances.argmax()]) for i in row) for row in laid)
 
 
 @pytest.mark.parametrize("degrees", [0, 35, 90, 180, 250])
@@ -96,7 +96,7 @@ def test_two_melds_that_touch_are_one_row():
 
 @pytest.mark.parametrize(("text", "holes"), [("r1 r2 . r4 r5", 1), ("r1 r2 . . r4 r5", 0)])
 def test_only_room_for_one_tile_is_a_hole(text, holes):
-    layout = laid_out(bodies_of(tiles(text), TILES), TILES)
+    layout = laid_out(pieces_of(tiles(text), TILES), TILES)
     assert (len(layout.rows), len(layout.holes)) == (2, holes)
 
 
@@ -144,7 +144,7 @@ def test_a_covered_card_of_a_four_corner_pack_counts_once(text, step):
 
 def test_a_covered_card_lies_towards_the_top_card_of_its_own_row():
     marks = four_cornered_row("d4 d5 d6", (1.5, 0)) + four_cornered_row("s1 s2 s3", (-1.5, 0), y=8)
-    centres = sorted(tuple((body.centre / UNIT).round(1)) for body in bodies_of(marks, FRENCH))
+    centres = sorted(tuple((piece.centre / UNIT).round(1)) for piece in pieces_of(marks, FRENCH))
     assert centres == [(-3, 8), (-1.5, 8), (0, 0), (0, 8), (1.5, 0), (3, 0)]
 
 
@@ -156,7 +156,7 @@ def test_twins_of_a_two_corner_pack_are_never_one_edge():
 def test_whole_cards_correct_a_wrong_guess_at_their_size():
     marks = [m for place, name in enumerate(["h7", "s7"]) for m in card(name, (place * CARD_WIDTH * 1.03, 0))]
     guessed = [replace(one, reach=(1.8, 2.4)) for one in marks]
-    widths = [np.linalg.norm(body.axes[:, 0]) / UNIT for body in bodies_of(guessed, FRENCH)]
+    widths = [np.linalg.norm(piece.axes[:, 0]) / UNIT for piece in pieces_of(guessed, FRENCH)]
     assert widths == pytest.approx([CARD_WIDTH] * 2)
 
 
@@ -191,9 +191,9 @@ def test_columns_side_by_side_stay_apart():
 @pytest.mark.parametrize(("apart", "touching"), [(1.3, True), (1.7, False)])
 def test_rows_of_cards_that_nearly_touch_may_be_one(apart, touching):
     marks = overlapped("s4 s5", (1, 0), 9, 9) + overlapped("s7 s8", (1, 0), 10 + CARD_WIDTH * apart, 9)
-    bodies = bodies_of(marks, FRENCH)
+    pieces = pieces_of(marks, FRENCH)
     blank = Pyramid(np.zeros((1200, 1200, 3), np.uint8))
-    cautions = Inspector(blank, 1, FRENCH, bodies, laid_out(bodies, FRENCH), [-4, -4]).cautions([])
+    cautions = Inspector(blank, 1, FRENCH, pieces, laid_out(pieces, FRENCH), [-4, -4]).cautions([])
     assert {caution.meld for caution in cautions if caution.mild} == ({0, 1} if touching else set())
 
 
@@ -210,8 +210,8 @@ def test_cards_held_close_to_the_camera_are_a_hand():
     marks = overlapped("s4 s5 s6", (1, 0), odds=-2) + overlapped(
         "h4 d9 c2", (1.8, 0), y=25, size=1.8, odds=-2
     )
-    bodies = bodies_of(marks, FRENCH)
-    signs = rack_signs(laid_out(bodies, FRENCH).rows, bodies, [])
+    pieces = pieces_of(marks, FRENCH)
+    signs = rack_signs(laid_out(pieces, FRENCH).rows, pieces, [])
     assert [load_calibration(MODELS, "french").weigh("rack", own) > 0 for own in signs] == [False, True]
 
 
@@ -236,8 +236,8 @@ def weak(marks):
 )
 def test_a_weak_index_counts_only_where_its_card_could_lie(marks, cards):
     shifted = [replace(one, pose=one.pose + np.array([[0, 0, 500], [0, 0, 500]])) for one in marks]
-    weighed = weigh_by_cover(bodies_of(shifted, FRENCH), np.array([1000, 1000]))
-    assert sum(body.presence > 0.5 for body in weighed) == cards
+    weighed = weigh_by_cover(pieces_of(shifted, FRENCH), np.array([1000, 1000]))
+    assert sum(piece.presence > 0.5 for piece in weighed) == cards
 
 
 @pytest.mark.parametrize(("laid", "rank"), [("r5 r6 r7", 6), ("r5 r6^ r7", 6), ("r5 r9^ r7", 9)])

@@ -9,7 +9,7 @@ from test_geometry import laid_out, mark, tiles
 from scorer import CLASSIC, parse_piece
 from vision.boxes import TILES
 from vision.layout.guesses import Guess, as_a_meld, within_the_box
-from vision.layout.merging import bodies_of
+from vision.layout.merging import pieces_of
 from vision.layout.regrouping import part_at_seams, row_questions
 
 NAMES = TILES.pieces(CLASSIC.suits)
@@ -17,9 +17,9 @@ NAMES = TILES.pieces(CLASSIC.suits)
 
 def regrouped(marks):
     """The rows, and the questions about them."""
-    bodies = bodies_of(marks, TILES)
-    guesses = [Guess.of(body, NAMES, CLASSIC) for body in bodies]
-    laid = part_at_seams(laid_out(bodies, TILES), guesses, CLASSIC)
+    pieces = pieces_of(marks, TILES)
+    guesses = [Guess.of(piece, NAMES, CLASSIC) for piece in pieces]
+    laid = part_at_seams(laid_out(pieces, TILES), guesses, CLASSIC)
     asked = {
         f"{question.code} " + " ".join(sorted(str(guesses[i].piece) for i in question.between))
         for question in row_questions(laid.rows, laid.near, guesses, CLASSIC)
@@ -33,7 +33,7 @@ def unsure(one, ranks):
 
 def guess(name, ranks=None):
     one = mark(TILES, name, (0, 0))
-    return Guess.of(bodies_of([unsure(one, ranks) if ranks else one], TILES)[0], NAMES, CLASSIC)
+    return Guess.of(pieces_of([unsure(one, ranks) if ranks else one], TILES)[0], NAMES, CLASSIC)
 
 
 def names(guesses):

@@ -10,7 +10,7 @@ import numpy as np
 
 from scorer import Piece, RuleSet
 from vision.boxes import BOXES
-from vision.layout.bodies import Body
+from vision.layout.found_piece import FoundPiece
 from vision.layout.rack_or_table import rack_signs
 from vision.layout.rows import lay_out, possible_links
 from vision.marks.calibration import Question
@@ -71,10 +71,10 @@ def cases_in(
 
     for mark in marks:
         yield from _of_mark(mark, true_one(mark), rules)
-    found = {body: true_one(body.marks[0]) for body in pieces_among(marks, reader, rules)}
-    real = {body: true for body, true in found.items() if true and body.presence > 0.5}
-    for body, true in real.items():
-        if (signs := body.marks[0].signs.get("six")) and true.piece.rank in (6, 9):
+    found = {piece: true_one(piece.marks[0]) for piece in pieces_among(marks, reader, rules)}
+    real = {piece: true for piece, true in found.items() if true and piece.presence > 0.5}
+    for piece, true in real.items():
+        if (signs := piece.marks[0].signs.get("six")) and true.piece.rank in (6, 9):
             yield "six", Case(signs, true.piece.rank == 6)
     if real:
         yield from _of_rows(list(real), list(real.values()), reader, marks)
@@ -92,14 +92,14 @@ def _of_mark(mark: Mark, true: TrueMark | None, rules: RuleSet) -> Iterator[tupl
 
 
 def _of_rows(
-    bodies: list[Body], truth: list[TrueMark], reader: MarkReader, marks: list[Mark]
+    pieces: list[FoundPiece], truth: list[TrueMark], reader: MarkReader, marks: list[Mark]
 ) -> Iterator[tuple[Question, Case]]:
-    for link in possible_links(bodies, reader.box):
+    for link in possible_links(pieces, reader.box):
         one, other = truth[link.first].slot, truth[link.second].slot
         if one and other and not link.overlaps:
             neighbours = one[0] == other[0] and abs(one[1] - other[1]) == 1
             if neighbours or max(link.gap, link.step) > _TOLD_BY_RULES:
                 yield "link", Case(link.signs, neighbours)
-    rows = lay_out(bodies, reader.box, reader.calibration).rows
-    for row, signs in zip(rows, rack_signs(rows, bodies, planes_of(marks)), strict=True):
+    rows = lay_out(pieces, reader.box, reader.calibration).rows
+    for row, signs in zip(rows, rack_signs(rows, pieces, planes_of(marks)), strict=True):
         yield "rack", Case(signs, truth[row[0]].on_rack)

@@ -1,4 +1,4 @@
-"""A physical piece, and how it lies."""
+"""A physical piece that was found, and how it lies."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,7 @@ from vision.marks.mark import Mark
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
+class FoundPiece:
     """One piece. Its clearest mark comes first."""
 
     marks: tuple[Mark, ...]
