@@ -5,8 +5,8 @@ import socket
 
 # Browsers treat 127.0.0.1 as secure, like HTTPS. Under this name the same server is plain HTTP to them.
 PLAIN_HOST = f"{socket.gethostname().lower().partition('.')[0]}.local"
-TABLET = {"viewport": {"width": 1080, "height": 740}, "has_touch": True}
-PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
+TABLET = {"viewport": {"width": 1024, "height": 768}, "has_touch": True}
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 
 
 def launch(playwright):

@@ -42,7 +42,7 @@ class Question:
     """The hint that is waiting for this table."""
     sample: bool = False
     alone: int | None = None
-    """The number of a piece: "melds" then asks about its row alone."""
+    """The number of a piece. While it is set, all that is asked is whether that piece's row is a meld."""
 
     @classmethod
     def asked(cls, ask: Ask, game: Game, now: float, seat: int | None = None) -> "Question":
@@ -79,6 +79,9 @@ class Question:
         if self.previous_seat is None or not self.may_be_late:
             return self
         return replace(self, late=True, vouched=True).about(game, self.previous_seat)
+
+    def about_current_turn(self, game: Game) -> "Question":
+        return replace(self, late=False).about(game, game.seat_after(self.seat)) if self.late else self
 
     def openers(self, game: Game) -> list[int]:
         """The seats that may have opened with these melds, the likeliest first."""

@@ -57,9 +57,10 @@ class Insert(Edit, frozen=True):
 class PlaceOnPhoto(Edit, frozen=True):
     piece: Piece
     at: Point
+    place: Place | None = None
 
     def apply(self, draft: Draft) -> Draft:
-        return draft.placed(self.piece, self.at)
+        return draft.placed(self.piece, self.at, self.place)
 
 
 class TapIn(Edit, frozen=True):
@@ -88,6 +89,14 @@ class Join(Edit, frozen=True):
 
     def apply(self, draft: Draft) -> Draft:
         return draft.joined(self.number, self.other)
+
+
+class ConfirmRows(Edit, frozen=True):
+    number: int
+    other: int
+
+    def apply(self, draft: Draft) -> Draft:
+        return draft.with_rows_confirmed(self.number, self.other)
 
 
 class MoveRow(Edit, frozen=True):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any
 
 from scorer import Piece, RuleSet, Table
@@ -93,6 +93,9 @@ class Draft:
     def rows_in(self, place: Place) -> list[Row]:
         return [row for row in self.rows if self.pieces[row[0]].place == place]
 
+    def pieces_in(self, place: Place) -> list[Piece]:
+        return [self.pieces[number].piece for row in self.rows_in(place) for number in row]
+
     def table(self) -> Table:
         return tuple(tuple(self.pieces[number].piece for number in row) for row in self.rows_in("table"))
 
@@ -126,15 +129,16 @@ class Draft:
         row = rows[-1] if rows and not self.row_closed else ()
         return self._with_piece(SeenPiece(piece, 0, 0, NOWHERE, place), row, len(row))
 
-    def placed(self, piece: Piece, at: Point) -> "Draft":
-        """Add a piece where the photo shows it: shaped like the nearest one, and in that one's row."""
-        located = self.located(self.numbers) or self.located(range(len(self.pieces)))
+    def placed(self, piece: Piece, at: Point, place: Place | None = None) -> "Draft":
+        """Add a piece where the photo shows it: shaped like the nearest one in `place`, and in its row."""
+        rows = self.rows_in(place) if place else self.rows
+        located = self.located(chain(*rows)) or self.located(range(len(self.pieces)))
         if not located:
             raise Refused("edit_does_not_fit")
         nearest = min(located, key=lambda number: self._distance(number, at))
-        model, row = self.pieces[nearest], next((row for row in self.rows if nearest in row), ())
+        model, row = self.pieces[nearest], next((row for row in rows if nearest in row), ())
         a, b, c, d = ((x + at[0] - model.x, y + at[1] - model.y) for x, y in model.outline)
-        seen = SeenPiece(piece, *at, (a, b, c, d), model.place)
+        seen = SeenPiece(piece, *at, (a, b, c, d), place or model.place)
         return self._with_piece(
             seen, row, min(range(len(row) + 1), key=lambda gap: self._detour(row, gap, at))
         )
@@ -161,15 +165,36 @@ class Draft:
         row = self.row_of(number)
         return self._restated(row, place=place)._answering(row, "unclear_place", "left_out")
 
+    @property
+    def left_out(self) -> list[int]:
+        """The pieces that lie beside the rack, and may be the player's."""
+        loose = {n for held in self.cautions if held.caution.code == "left_out" for n in held.numbers}
+        return [number for number in self.numbers if number in loose]
+
     def with_left_out_counted(self) -> "Draft":
-        """Onto the rack go the rows that lie beside it."""
-        loose = [
-            number for held in self.cautions if held.caution.code == "left_out" for number in held.numbers
-        ]
         draft = self
-        for number in set(loose).intersection(self.numbers):
+        for number in self.left_out:
             draft = draft.moved(number, "rack")
         return draft
+
+    def halves(self, caution: Caution) -> tuple[Row, Row] | None:
+        """For "two_melds", the parts of its row. For "one_meld", the two rows that it would join."""
+        if caution.meld is None or not caution.at:
+            return None
+        if caution.code == "one_meld":
+            twins = (c.meld for c in self._cautions_by_row() if (c.code, c.at) == (caution.code, caution.at))
+            rows = [self.rows[index] for index in dict.fromkeys(twins) if index is not None]
+            return (rows[0], rows[1]) if len(rows) == 2 else None
+        row, at = self.rows[caution.meld], caution.at
+        if caution.code != "two_melds" or len(row) < 2:
+            return None
+        cut = min(range(1, len(row)), key=lambda gap: self._detour(row, gap, at))
+        return row[:cut], row[cut:]
+
+    def with_rows_confirmed(self, number: int, other_number: int) -> "Draft":
+        """A player says that these rows are neither to be parted nor joined."""
+        rows = self.row_of(number) + self.row_of(other_number)
+        return replace(self._answering(rows, "two_melds", "one_meld"), corrected=True)
 
     def vouched_for(self) -> "Draft":
         """A player has compared the rows with the real ones, and nothing is missing."""

@@ -122,7 +122,7 @@ class ClockStarted(Event, frozen=True):
     def apply(self, match: Match, at: Moment) -> Match:
         position = match.game.position
         shown = None if position.challenged else position.shown
-        game = match.game.with_position(begun=True, challenged=False, shown=shown)
+        game = match.game.with_position(begun=True, challenged=False, scoring=False, shown=shown)
         return match.with_game(replace(game, clock=game.clock.started(at.now)))
 
 
@@ -214,7 +214,7 @@ class RackEntered(Event, frozen=True):
     entry: Entry
 
     def apply(self, match: Match, at: Moment) -> Match:
-        game = match.games[self.game - 1].stopped(at.now)  # Counting racks must not set off the alarm.
+        game = match.games[self.game - 1].stopped_for_scoring(at.now)
         return match.with_game(replace(game, sheet=game.sheet.with_entry(self.seat, self.entry)))
 
 
@@ -223,7 +223,7 @@ class WentOut(Event, frozen=True):
     seat: int
 
     def apply(self, match: Match, at: Moment) -> Match:
-        game = match.games[self.game - 1].stopped(at.now)
+        game = match.games[self.game - 1].stopped_for_scoring(at.now)
         return match.with_game(replace(game, sheet=game.sheet.with_out(self.seat, game.rules)))
 
 

@@ -61,7 +61,7 @@ class Game:
 
     @property
     def is_counting_racks(self) -> bool:
-        return not (self.is_over or self.clock.running or self.sheet.is_blank)
+        return self.position.scoring and not (self.is_over or self.clock.running or self.sheet.is_blank)
 
     @property
     def turns(self) -> list[Turn]:
@@ -114,6 +114,10 @@ class Game:
 
     def stopped(self, now: float, reason: StopReason = "pause") -> "Game":
         return replace(self, clock=self.clock.stopped(now, reason))
+
+    def stopped_for_scoring(self, now: float) -> "Game":
+        """Counting racks must not set off the alarm."""
+        return self.stopped(now).with_position(scoring=True)
 
     def seat_after(self, seat: int) -> int:
         return min(self.seated, key=lambda other: (other - seat - 1) % len(self.players))

@@ -58,6 +58,8 @@ class Position:
     shown: int | None = None
     """The check whose ruling is on the tablet."""
     challenged: bool = False
+    scoring: bool = False
+    """The score sheet has been written on since the clock last started."""
 
     @property
     def table_is_current(self) -> bool:

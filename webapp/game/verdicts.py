@@ -35,6 +35,16 @@ class RowVerdict:
 
 
 @dataclass(frozen=True)
+class RowQuestion:
+    """Whether two stretches of pieces are one meld or two."""
+
+    lie_together: bool
+    """As they were read."""
+    first: Row
+    second: Row
+
+
+@dataclass(frozen=True)
 class Verdict:
     state: State
     """A turn is "unjudged" when nothing is wrong with its table, but the table before it is not known."""
@@ -47,6 +57,17 @@ class Verdict:
     total: int | None = None
     could_open: bool = False
     total_with_left_out: int | None = None
+    row_questions: tuple[RowQuestion, ...] = ()
+    alone: bool = False
+    """It speaks of one row only."""
+    as_opening: Ruling | None = None
+    """Of valid melds that may be someone's first, although that was not asked."""
+
+    @property
+    def only_left_out(self) -> bool:
+        """Whether a rack's total is in doubt just because of the pieces that lie beside it."""
+        codes = {caution.code for caution in self.cautions}
+        return self.total is not None and codes == {"left_out"} and not (self.hangs_on or self.problem)
 
 
 def judge(check: Check) -> Verdict:
@@ -65,8 +86,9 @@ def advise(check: Check, table: Table, solve: Solver) -> Verdict:
 
 @lru_cache(maxsize=128)  # A page is drawn again at every tap.
 def _judge(draft: Draft, question: Question, rules: RuleSet) -> Verdict:
-    if question.ask == "melds" and question.alone in draft.numbers:
-        draft = replace(draft, rows=tuple(row for row in draft.rows if question.alone in row))
+    if alone := [row for row in draft.rows_in("table") if question.alone in row]:
+        meld = replace(draft, rows=tuple(alone))
+        return replace(_on_table(meld, replace(question, ask="melds"), rules), alone=True)
     if not draft.rows_in(question.place):
         return Verdict("empty")
     return (_on_table if question.place == "table" else _on_rack)(draft, question, rules)
@@ -95,7 +117,12 @@ def _on_table(draft: Draft, question: Question, rules: RuleSet) -> Verdict:
     )
     if unjudged and ruling.reason in (None, "nothing_laid"):
         return _under_doubt(Verdict("unjudged", rows, ruling=ruling), draft, answer)
-    return _under_doubt(Verdict(_legality(ruling.legal), rows, ruling=ruling), draft, answer)
+    verdict = _under_doubt(Verdict(_legality(ruling.legal), rows, ruling=ruling), draft, answer)
+    may_open = question.opening and len(draft.pieces_in("table")) <= rules.dealt
+    if verdict.state == "legal" and question.ask in ("melds", "table") and may_open:
+        opening = referee.check(reading, rules, opening=True)
+        return replace(verdict, as_opening=opening.value if opening.sure else None)
+    return verdict
 
 
 def _legality(legal: bool) -> Literal["legal", "illegal"]:
@@ -120,10 +147,13 @@ def _under_doubt(verdict: Verdict, draft: Draft, answer: referee.Answer[Any]) ->
         return verdict
     numbers = draft.numbers
     suspects = sorted({numbers[index] for doubt in answer.doubts for index in doubt.pieces})
+    cautions = tuple(dict.fromkeys(caution for doubt in answer.doubts for caution in doubt.cautions))
+    asked = (RowQuestion(c.code == "two_melds", *halves) for c in cautions if (halves := draft.halves(c)))
     return replace(
         verdict,
         state="doubt",
         hangs_on=tuple(number for number in suspects if draft.pieces[number].doubtful),
-        cautions=tuple(dict.fromkeys(caution for doubt in answer.doubts for caution in doubt.cautions)),
+        cautions=cautions,
+        row_questions=tuple(dict.fromkeys(asked)),
         problem=answer.problem.messages if answer.problem else (),
     )

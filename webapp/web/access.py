@@ -1,20 +1,26 @@
-"""Who may open what. The host's key opens everything; a match's key opens that match alone.
+"""Who may open what. The host's key opens everything, and a match's key opens that match.
 
+A match's key, or the guests' key, also opens the jobs that need no match.
 A key comes once in the address, from a QR code, and after that in a cookie.
 """
 
+import hmac
 import secrets
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, after_this_request, g, request
 from flask_babel import gettext as _
 
+from webapp.game.log import Log
 from webapp.web.commits import use
 from webapp.web.cookies import remember
 from webapp.web.refusals import Refusal
 from webapp.web.services import services
 
 _HOST_COOKIE, _MATCH_COOKIE, _DEVICE_COOKIE = "meldcam_host", "meldcam_match", "meldcam_device"
+_GUEST_COOKIE = "meldcam_guest"
+_FOR_GUESTS = ("home", "practice")
+"""Blueprints."""
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'",
@@ -60,18 +66,52 @@ def _refuse_strangers() -> None:
         raise Refusal(_("That request came from another site, and was refused."), 403)
 
 
+def guest_key() -> str:
+    return hmac.digest(services.host_key.encode(), b"guest", "sha256").hex()[:32]
+
+
+def _opens_home(key: str) -> bool:
+    return secrets.compare_digest(key.encode(), guest_key().encode()) or bool(services.matches.with_key(key))
+
+
+def _key_of_guest(joined: Log | None) -> str | None:
+    """The newest that this device holds. A match's own cookie is sent to that match's pages alone."""
+    scanned, held = request.args.get("key", ""), request.cookies.get(_GUEST_COOKIE, "")
+    offered = (scanned, held, joined.match.key if joined else "")
+    key = next((key for key in offered if key and _opens_home(key)), None)
+    if key and key != held:
+        _set_cookie(_GUEST_COOKIE, key)
+    return key
+
+
+def _why_not(is_gone: bool) -> str:
+    """`is_gone` is whether the page is of a match that is not there."""
+    had_key = _MATCH_COOKIE in request.cookies or "key" in request.args
+    if (is_gone and had_key) or (_GUEST_COOKIE in request.cookies and not g.key):
+        return _("The match that this device joined has been deleted. To join another, scan its QR code.")
+    if g.key:
+        return _(
+            "This page is for the host, or for another match's players. To join a match, scan its QR code."
+        )
+    return _(
+        "This page needs a key. To get it, point your camera at the QR code on the tablet or laptop, under "
+        "More and then Invite. On the laptop itself, open the address that meldcam printed."
+    )
+
+
 def _admit() -> None:
+    """Sets `g.is_host`, `g.device`, and `g.key`, with which this device opens the first page."""
     _refuse_strangers()
     if request.endpoint == "static":
         return
     g.is_host = _holds(services.host_key, _HOST_COOKIE, "/")
     match_id = (request.view_args or {}).pop("match_id", None)
     log = services.matches.log(match_id) if match_id is not None else None
-    if not (g.is_host or (log and _holds(log.match.key, _MATCH_COOKIE, f"/m/{match_id}/"))):
-        raise Refusal(
-            _("This page needs a key. Scan the game's QR code, or open the address that meldcam printed."),
-            403,
-        )
+    joined = log if log and _holds(log.match.key, _MATCH_COOKIE, f"/m/{match_id}/") else None
+    g.key = services.host_key if g.is_host else _key_of_guest(joined)
+    is_for_guests = request.blueprint in _FOR_GUESTS if match_id is None else log and log.match.practice
+    if not (g.is_host or joined or (g.key and is_for_guests)):
+        raise Refusal(_why_not(is_gone=match_id is not None and not log), 403)
     if match_id is not None:
         use(log)
     g.device = request.cookies.get(_DEVICE_COOKIE, "")[:64]

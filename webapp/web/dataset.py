@@ -4,16 +4,23 @@ import io
 import json
 import zipfile
 from collections.abc import Iterable
+from typing import Literal
 
 from scorer import JOKER, RuleSet
 from vision.reading import Reading
 from webapp.game.draft import Draft, is_located
 
+Obstacle = Literal["empty", "doubt", "no_outline"]
 
-def is_fully_labelled(draft: Draft) -> bool:
-    """A piece with no outline, or one still in doubt, would teach a model something false."""
+
+def obstacle(draft: Draft) -> Obstacle | None:
+    """Why this photo would teach a model something false, if it would."""
     reading = draft.reading()
-    return reading.sure and bool(reading.pieces) and all(map(is_located, reading.pieces))
+    if not reading.pieces:
+        return "empty"
+    if not reading.sure:
+        return "doubt"
+    return None if all(map(is_located, reading.pieces)) else "no_outline"
 
 
 def to_zip(photos: Iterable[tuple[RuleSet, int, Draft, bytes]]) -> bytes:

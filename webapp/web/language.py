@@ -3,6 +3,7 @@
 import io
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
@@ -12,7 +13,18 @@ from flask_babel import Babel, Domain, get_locale
 
 from webapp.web.cookies import remember
 
-LANGUAGES = {"en": "English", "pt": "Português", "pl": "Polski"}
+
+class Language(NamedTuple):
+    name: str
+    tag: str
+
+
+LANGUAGES = {
+    "en": Language("English", "en"),
+    "es": Language("Español", "es"),
+    "pl": Language("Polski", "pl"),
+    "pt": Language("Português (Brasil)", "pt-BR"),
+}
 CATALOGUES = Path(__file__).with_name("translations")
 _COOKIE = "meldcam_language"
 
@@ -35,20 +47,26 @@ class _SourceCatalogues(Domain):
         return _translations(str(get_locale()))
 
 
+def _switched_to() -> str | None:
+    """A page that keeps itself up to date repeats its address, which is no new choice."""
+    wish = request.args.get("lang")
+    return wish if wish in LANGUAGES and "X-Seen" not in request.headers else None
+
+
 def _chosen_language() -> str:
     # Regions are dropped first, so that "pt-BR, en" means Portuguese.
     preferred = (tag[:2].lower() for tag, quality in request.accept_languages if quality)
-    wishes = (request.args.get("lang"), request.cookies.get(_COOKIE), *preferred)
+    wishes = (_switched_to(), request.cookies.get(_COOKIE), *preferred)
     return next((wish for wish in wishes if wish in LANGUAGES), "en")
 
 
 def _remember_switch(response: Response) -> Response:
-    if request.args.get("lang") in LANGUAGES:
-        remember(response, _COOKIE, request.args["lang"])
+    if language := _switched_to():
+        remember(response, _COOKIE, language)
     return response
 
 
 def init_app(app: Flask) -> None:
     Babel(app, locale_selector=_chosen_language).domain_instance = _SourceCatalogues()
     app.after_request(_remember_switch)
-    app.jinja_env.globals.update(LANGUAGES=LANGUAGES, get_locale=get_locale)
+    app.jinja_env.globals.update(LANGUAGES=LANGUAGES, language_tag=lambda: LANGUAGES[str(get_locale())].tag)

@@ -1,11 +1,14 @@
 """Turns everything that can go wrong with a request into a sentence for the player."""
 
+from collections.abc import Iterable
+
 from flask import Flask, Response, make_response, render_template, request
 from flask_babel import gettext as _
 from werkzeug.exceptions import HTTPException
 
 from scorer import InputError
 from vision.photo_errors import CAUSES, PhotoError, WrongBoxError
+from vision.reading import Caution
 from webapp.game.refusals import Code, Refused
 from webapp.storage.database import DiskFullError, StorageError
 from webapp.web import sentences
@@ -29,6 +32,29 @@ class Refusal(Exception):
         self.status = status
 
 
+def no_pieces(cautions: Iterable[Caution] = ()) -> str:
+    advice = dict.fromkeys(map(sentences.advice, cautions))
+    again = _("Take it again from above, close to the pieces, in good light and holding still.")
+    return " ".join([_("No pieces were found in that photo."), *advice, again])
+
+
+def _about_photo(error: PhotoError) -> str:
+    """The cause, and what to do next."""
+    match error.code:
+        case "no_pieces":
+            return no_pieces()
+        case "too_dark":
+            return _("The photo is too dark. Turn on a light, or the flash.")
+        case "too_many_pieces":
+            remedy = _("Photograph only the table that you are playing on.")
+        case "too_many_bytes" | "too_many_pixels" | "too_much_memory":
+            remedy = _("Take it again, or send a smaller copy.")
+        case _:
+            remedy = _("Take the photo again, or choose another.")
+    name, cause = sentences.isolated(error.name), _(CAUSES[error.code])
+    return _("Cannot read %(name)s: %(cause)s.", name=name, cause=cause) + " " + remedy
+
+
 def _explain(error: Exception) -> tuple[str, int]:
     match error:
         case Refusal():
@@ -42,8 +68,7 @@ def _explain(error: Exception) -> tuple[str, int]:
             )
             return sentence, 422
         case PhotoError():
-            cause = _(CAUSES[error.code])
-            return _("Cannot read %(name)s: %(cause)s.", name=error.name, cause=cause), 422
+            return _about_photo(error), 422
         case TooManyPhotosError():
             sentence = _(
                 "Too many photos at once: the limit is %(most)s a minute. Try again shortly.",
@@ -54,7 +79,7 @@ def _explain(error: Exception) -> tuple[str, int]:
             return sentences.refusal(error), _STATUS.get(error.code, 409)
         case DiskFullError():
             sentence = _(
-                "The computer's disk is full or cannot be written, so that was not saved. "
+                "The disk is full or cannot be written, so that was not saved. "
                 "Everything before it is safe. Free some space and try again."
             )
             return sentence, 507
@@ -66,6 +91,8 @@ def _explain(error: Exception) -> tuple[str, int]:
             return sentence, 500
         case HTTPException(code=404):
             return _("There is nothing here, or not any longer."), 404
+        case HTTPException(code=503):
+            return _("Too many hints are being worked out. Try again in a few seconds."), 503
         case HTTPException(code=413):
             return sentences.photo_too_large(), 413
         case HTTPException(code=int(status)) if status < 500:

@@ -1,6 +1,7 @@
 """The scorer's and the reader's codes as sentences in the player's language, with pieces drawn."""
 
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Iterable
 
 from flask import Flask, g, get_template_attribute
 from flask_babel import LazyString
@@ -133,6 +134,8 @@ WITHOUT_KEYS = {
         "The penalty for a rack that could have opened needs one for never opening, and may not be below it."
     ),
 }
+_LEFT_TO_RIGHT = frozenset(("L", "EN", "ES", "ET", "CS", "NSM", "BN", "WS", "ON"))
+_ISOLATES = range(0x2066, 0x206A)
 
 
 def index_of(piece: Piece, box: str) -> str:
@@ -182,11 +185,28 @@ def advice(caution: Caution) -> str:
 
 
 def photo_too_large() -> str:
-    return _("That photo is larger than the limit of %(most)s MB.", most=MOST_MEGABYTES)
+    return _(
+        "That photo is larger than the limit of %(most)s MB. Take it again, or send a smaller copy.",
+        most=MOST_MEGABYTES,
+    )
+
+
+def isolated(name: str) -> str:
+    """Right-to-left text would otherwise reorder the words and numbers around it."""
+    if _LEFT_TO_RIGHT.issuperset(map(unicodedata.bidirectional, name)):
+        return name
+    inside = name.translate(dict.fromkeys(_ISOLATES))
+    return f"\N{FIRST STRONG ISOLATE}{inside}\N{POP DIRECTIONAL ISOLATE}"
+
+
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(map(isolated, names))
 
 
 def init_app(app: Flask) -> None:
-    app.jinja_env.filters.update(sentence=sentence, advice=advice, index_of=index_of, name_of=name_of)
+    app.jinja_env.filters.update(
+        sentence=sentence, advice=advice, index_of=index_of, name_of=name_of, isolated=isolated, listed=listed
+    )
     app.jinja_env.globals.update(
         PRESET_NAMES=PRESETS,
         SUITS=SUITS,

@@ -5,6 +5,7 @@ from flask_babel import gettext as _
 
 from webapp.game import events
 from webapp.game.log import Step
+from webapp.web.sentences import isolated
 
 
 def describe(step: Step) -> str:
@@ -12,23 +13,25 @@ def describe(step: Step) -> str:
     game = games[-1]
     match event:
         case events.TurnEnded(drew=True):
-            return _("%(name)s drew", name=game.player)
+            return _("%(name)s drew", name=isolated(game.player))
         case events.TurnEnded():
-            return _("%(name)s ended the turn", name=game.player)
+            return _("%(name)s ended the turn", name=isolated(game.player))
         case events.TimeAdded():
-            return _("%(name)s got more time", name=game.player)
+            return _("%(name)s got more time", name=isolated(game.player))
         case events.TableKept():
             return _("a table was kept")
         case events.OpenedMarked(opened=True):
-            return _("%(name)s opened", name=game.players[event.seat])
+            return _("%(name)s opened", name=isolated(game.players[event.seat]))
         case events.OpenedMarked():
-            return _("%(name)s has not opened", name=game.players[event.seat])
+            return _("%(name)s has not opened", name=isolated(game.players[event.seat]))
         case events.PlayerLeft():
-            return _("%(name)s left", name=game.players[event.seat])
+            return _("%(name)s left", name=isolated(game.players[event.seat]))
         case events.WentOut():
-            return _("%(name)s went out", name=games[event.game - 1].players[event.seat])
+            return _("%(name)s went out", name=isolated(games[event.game - 1].players[event.seat]))
         case events.RackEntered():
-            return _("the rack of %(name)s was entered", name=games[event.game - 1].players[event.seat])
+            return _(
+                "the rack of %(name)s was entered", name=isolated(games[event.game - 1].players[event.seat])
+            )
         case events.GameScored():
             return _("game %(number)s was scored", number=event.game)
         case events.GameAbandoned():

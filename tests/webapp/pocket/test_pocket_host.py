@@ -76,7 +76,7 @@ def test_the_language_is_the_browsers_until_another_is_chosen(worker):
     assert b'<html lang="pl"' in worker.ask("history").body
     worker.ask("history?lang=pt")
     worker.restart()
-    assert b'<html lang="pt"' in worker.ask("history").body
+    assert b'<html lang="pt-BR"' in worker.ask("history").body
 
 
 def test_a_photo_is_read_aside_once_and_its_check_outlasts_a_restart(worker):

@@ -5,6 +5,8 @@ import pytest
 from webapp.server import addresses
 from webapp.server.addresses import rank_addresses
 
+FOR_GUESTS = ("/", "/timer", "/try", "/manifest.webmanifest", "/samples/1.jpg")
+
 
 def every_request(evening, match_id):
     for rule in evening.app.url_map.iter_rules():
@@ -24,15 +26,17 @@ def test_no_key_no_access(evening, phone):
         assert client.open(path, method=method).status_code == 403, path
 
 
-def test_a_match_s_key_opens_that_match_only(evening, phone):
+def test_a_match_s_key_opens_no_other_match_and_nothing_of_the_host_s(evening, phone):
     key = evening.invitation.partition("?")[2]
     evening.match()
     for method, path in every_request(evening, 2):
+        if path in FOR_GUESTS:
+            continue
         assert phone.client.open(f"{path}?{key}", method=method).status_code == 403, path
 
 
 def test_a_guest_never_sees_the_host_s_key(evening, phone):
-    for path in ("", "ruling", "rules", "standings", "games/1", "nowhere"):
+    for path in ("", "ruling", "rules", "standings", "games/1", "invite", "nowhere", *FOR_GUESTS):
         assert evening.services.host_key not in phone.get(path).html
 
 

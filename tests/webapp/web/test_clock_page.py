@@ -150,8 +150,8 @@ def test_nonsense_changes_nothing(phone, form):
 
 def test_pages_that_wake_together_keep_their_own_language_and_rights(evening, phone):
     stale = {"X-Seen": "earlier"}
-    assert 'href="/"' in evening.host.get(phone.home, **stale).html
-    assert 'href="/"' not in phone.get(**stale).html
+    assert '<html lang="en"' in evening.host.get(phone.home, **stale).html
+    assert evening.services.host_key not in phone.get(**stale).html
     assert '<html lang="pl"' in phone.get(**stale, **{"Accept-Language": "pl"}).html
     evening.wait(4)
     assert phone.get(**stale).clock == ("running", 56)

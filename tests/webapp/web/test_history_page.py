@@ -21,7 +21,7 @@ def test_records_add_up_over_matches(evening):
     first.score(0, 10)
     first.post("finish")
     evening.match(players=["Ben", "Ana", "Cal"]).score(3, 0, 4)
-    assert "Ana 2 2 1 +17 Cal 1 0 0 -4 Ben 2 0 0 -13" in evening.host.get("/history/").text
+    assert "Ana 2 2 100% 1 +17 - Cal 1 0 0% 0 -4 - Ben 2 0 0% 0 -13 -" in evening.host.get("/history/").text
 
 
 def test_names_stay_text_in_pages_and_exports(evening):

@@ -8,10 +8,10 @@ from babel.messages.pofile import read_po
 
 from scorer import ENGLISH
 from scorer.rules import CHOICES, SUIT_NAMES
-from vision.photo import MAX_PIXELS
+from vision.photo_errors import CAUSES
 from vision.reading import Caution, CautionCode, Region
 from webapp.web import sentences
-from webapp.web.language import CATALOGUES
+from webapp.web.language import CATALOGUES, LANGUAGES
 
 # Only typed notation, a TOML file or a forged form can lead to these.
 NOT_ON_PAGES = {
@@ -26,12 +26,8 @@ NOT_ON_PAGES = {
     *("unknown_player", "bad_total", "bad_toml", "unknown_setting", "bad_choice", "bad_switch"),
     *("bad_usual_players", "derived_setting", "joker_or_eleven", "joker_or_jack", "unclear_range"),
 }
-PHOTO_FAULTS = {
-    "the file is empty",
-    "not a JPEG, HEIC, PNG or WebP photo",
-    "the photo is cut off or damaged",
-    f"larger than the limit of {MAX_PIXELS // 10**6} megapixels",
-}
+# These three have sentences of their own.
+PHOTO_FAULTS = {text for code, text in CAUSES.items() if code not in ("too_dark", "no_pieces", "wrong_box")}
 
 
 @pytest.fixture(scope="module")
@@ -46,10 +42,11 @@ def blanks(sentence):
     return set(re.findall(r"%\(\w+\)s|%|\{\w*\}", sentence))
 
 
-@pytest.mark.parametrize("language", ["pt", "pl"])
+@pytest.mark.parametrize("language", sorted(LANGUAGES.keys() - {"en"}))
 def test_every_sentence_is_translated_with_the_same_blanks(english, language):
     with (CATALOGUES / f"{language}.po").open("rb") as file:
         catalogue = {message.id: message.string for message in read_po(file) if message.id and message.string}
+    assert list(catalogue) == sorted(catalogue), "in order, so that changes merge"
     assert sorted(english - catalogue.keys()) == [], "untranslated"
     assert sorted(catalogue.keys() - english) == [], "no longer used"
     assert [source for source, other in catalogue.items() if blanks(source) != blanks(other)] == []
@@ -75,7 +72,8 @@ def test_every_code_has_words(evening):
 @pytest.mark.parametrize(
     ("accepted", "language"),
     [
-        ("pt-BR,en;q=0.8", "pt"),
+        ("pt-PT,en;q=0.8", "pt-BR"),
+        ("es-419", "es"),
         ("de,pl;q=0.5,en;q=0.4", "pl"),
         ("en-GB,pl", "en"),
         ("de", "en"),
@@ -83,7 +81,7 @@ def test_every_code_has_words(evening):
     ],
 )
 def test_the_browser_s_language_is_used(evening, accepted, language):
-    assert evening.host.get(**{"Accept-Language": accepted}).find(r'<html lang="(\w+)"') == language
+    assert evening.host.get(**{"Accept-Language": accepted}).find(r'<html lang="([\w-]+)"') == language
 
 
 def test_the_switch_is_remembered_by_that_device_alone(evening, phone):

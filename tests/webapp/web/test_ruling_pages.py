@@ -23,9 +23,9 @@ def test_each_row_is_marked_with_its_reason(phone):
 
 def test_the_opening_total_is_shown_and_a_correction_rules_again(phone):
     page = phone.photograph("J r9 r10", "opening")
-    assert (page.state, "Opening 27 / 30" in page.text) == ("illegal", True)
+    assert (page.state, "counts 27, but 30" in page.text) == ("illegal", True)
     page = phone.edit(page, "change", number=0, piece="r11")
-    assert (page.state, "Opening 30 / 30" in page.text) == ("legal", True)
+    assert (page.state, "counts 30, and 30" in page.text) == ("legal", True)
     assert "Ana opened" in phone.post(f"{page.path}/opened").text
     assert phone.edit(page, "undo").state == "illegal"
 
@@ -49,12 +49,12 @@ def test_a_ruling_that_hangs_on_a_piece_asks_first(phone):
 def test_a_doubt_that_cannot_change_the_ruling_does_not_hold_it_up(phone):
     page = phone.photograph("k5 b5 r5?o5")
     assert page.state == "legal"
-    assert "do not change the answer. Which is this?" in page.text
+    assert "do not change the answer (1) Which is this?" in page.text
 
 
 def test_the_right_piece_is_asked_about_after_edits(phone):
     page = phone.edit(phone.photograph("k9 | r4 r5?o5 r6"), "remove", number=0)
-    assert page.find(r'id="asks">\s*<form id="doubt-(\d+)"') == "2"
+    assert page.find(r'id="asks"[^>]*>\s*<form id="doubt-(\d+)"') == "2"
 
 
 def test_a_caution_is_advice_until_a_player_has_checked(phone):
@@ -65,7 +65,7 @@ def test_a_caution_is_advice_until_a_player_has_checked(phone):
 
 def test_pieces_taken_for_a_rack_can_be_counted(phone):
     page = phone.photograph("rack r4 r5 r6")
-    assert page.state is None
+    assert "That looks like a rack, not the table" in page.text
     assert "Left out, as not on the table (1)" in page.text
     assert phone.edit(page, "count", number=0).state == "legal"
 
@@ -192,4 +192,4 @@ def test_a_match_offers_the_samples_of_its_own_box(evening):
     phone = evening.match(preset="polish")
     page = phone.get("ruling")
     assert re.findall(r'name="sample" value="([^"]*)"', page.html) == ["polish-table"]
-    assert phone.client.get(page.find(r'<img src="([^"]*)"')).mimetype == "image/jpeg"
+    assert phone.client.get(page.find(r'<img src="([^"]*jpg)"')).mimetype == "image/jpeg"

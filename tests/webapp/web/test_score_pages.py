@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 PENALTIES = {"never_opened_penalty": 100, "could_have_opened_penalty": 200}
@@ -14,17 +16,17 @@ def test_racks_are_photographed_tapped_in_or_typed_on_any_phone(evening):
     enter(phone, phone.photograph("k1 k2 k3 | rack r5 J", "score", seat=1))
     enter(other, other.tap_in("b1 b2", "score", seat=2))
     page = other.post("games/1/total", seat=3, total=" 12 ")
-    assert "Ana wins 0 +50 Ben 35 -35 Cal 3 -3 Dee 12 -12 Sum 0" in page.text
+    assert page.field("figures") == "50 -35 -3 -12"
     assert "[red 5]" not in page.text
     assert "No game has been scored" in phone.get("standings").text
     assert "1. Ana 1 +50" in other.post("games/1/confirm", figures=page.field("figures")).text
-    assert "Game 1 is over" in phone.get().text
+    assert "Game 1 goes to: Ana" in phone.get().text
 
 
 def test_an_empty_pool_with_a_tie(phone):
     phone.score(5, 5, 12)
     sheet = phone.get("games/1").text
-    assert "Ana wins 5 +4 Ben wins 5 +3 Cal 12 -7 Sum 0" in sheet
+    assert re.search(r"Ana \+4 .* Ben \+3 .* Cal -7", sheet)
     assert "scored as an empty pool" in sheet
     assert "share the win" in sheet
 
@@ -34,7 +36,7 @@ def test_never_having_opened(evening, rack, cost):
     phone = evening.match(players=["Ana", "Ben"], **PENALTIES)
     phone.post("games/1/out", seat=0)
     phone.post("games/1/unopened", seat=1, unopened="on")
-    assert f"Ben {cost} -{cost}" in enter(phone, phone.photograph(rack, "score", seat=1)).text
+    assert f"Ben -{cost}" in enter(phone, phone.photograph(rack, "score", seat=1)).text
 
 
 def test_a_doubtful_colour_does_not_hold_up_a_rack_but_a_doubtful_number_does(phone):
@@ -92,7 +94,7 @@ def test_a_match_of_several_games_with_a_later_correction(evening, phone):
     assert "Cal 0 -36" in phone.get("standings").text
     standings = phone.score(0, 4, 66)
     assert "1. Ana 1 +50 2. Ben 1 +46 3. Cal 0 -96" in standings.text
-    assert standings.html.count("<polyline") == 3
+    assert standings.html.count("<polyline points") == 3
     assert "The match goes to: Ana" in phone.post("finish").text
 
 

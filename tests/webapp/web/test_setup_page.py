@@ -24,7 +24,7 @@ def test_the_untouched_form_gives_the_preset(evening, preset):
 
 
 def test_every_rule_has_a_field(evening):
-    names = set(re.findall(r'name="(\w+)"', evening.host.get().html))
+    names = set(re.findall(r'name="(\w+)"', evening.host.get("new").html))
     assert names >= {*LIMITS, *SWITCHES, "box", "time_out", "match_by", "suits_tiles"}
 
 
@@ -39,7 +39,7 @@ def test_house_rules_are_marked_on_the_sheet(evening):
 
 def test_the_last_players_and_rules_are_offered_again(evening):
     evening.set_up(players=["Ewa", "Jan"], **whole_form("polish", joker_penalty=50))
-    page = evening.host.get()
+    page = evening.host.get("new")
     assert re.findall(r'name="player" value="(\w*)"', page.html) == ["Ewa", "Jan", "", "", "", ""]
     assert page.find(r"value=\"(\w+)\" data-settings='[^']*' checked") == "polish"
     assert page.field("joker_penalty") == "50"

@@ -20,7 +20,8 @@ def is_keepable(check: Check) -> bool:
     """Later turns are judged against a kept table, so even a doubt that is harmless now bars it."""
     if check.question.ask not in ("turn", "table") or check.draft.doubtful_in("table"):
         return False
-    return judge(check).state in ("legal", "unjudged")
+    verdict = judge(check)
+    return verdict.state in ("legal", "unjudged") and not verdict.alone
 
 
 def rival_table(match: Match, check: Check) -> Table | None:

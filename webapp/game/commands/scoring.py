@@ -67,7 +67,8 @@ class GoOut(_OnARack):
 
     def events(self, log: Log, now: float) -> Iterator[Event]:
         game = self._game_in(log.match)
-        if game.sheet.with_out(self.seat, game.rules) != game.sheet or game.clock.running:
+        is_in_play = not (game.is_over or game.is_counting_racks)
+        if is_in_play or game.sheet.with_out(self.seat, game.rules) != game.sheet:
             yield WentOut(self.game, self.seat)
 
 

@@ -1,5 +1,6 @@
 // Photos come through a file input, since getUserMedia needs HTTPS, and are shrunk before upload.
 import { say, word } from "./page.js";
+import { stamp } from "./seen.js";
 import { send } from "./taps.js";
 
 const LONG_SIDE = 2400;
@@ -22,7 +23,7 @@ async function shrunk(file) {
     const context = canvas.getContext("2d");
     context.imageSmoothingQuality = "high";
     context.drawImage(image, 0, 0, canvas.width, canvas.height);
-    return (await new Promise((done) => canvas.toBlob(done, "image/jpeg", QUALITY))) ?? file;
+    return (await new Promise((done) => canvas.toBlob(done, "image/jpeg", QUALITY))) || file;
   } catch {
     return file;
   } finally {
@@ -30,11 +31,9 @@ async function shrunk(file) {
   }
 }
 
-async function upload(input) {
-  const [file] = input.files;
-  const url = input.form.getAttribute("action");
-  const body = new FormData(input.form);
-  input.value = "";
+const questionOf = ({ form }) => ({ url: form.getAttribute("action"), body: stamp(new FormData(form)) });
+
+async function upload(file, { url, body }) {
   const photo = await shrunk(file);
   if (photo.size > Number(word("mostBytes"))) return say(word("tooLarge"));
   body.set("photo", photo, file.name);
@@ -43,20 +42,28 @@ async function upload(input) {
 
 const cameraClosed = () => sessionStorage.removeItem(CAMERA_OPEN);
 
-document.addEventListener("change", async ({ target }) => {
-  if (target.type !== "file" || !target.files.length) return;
-  cameraClosed();
+async function takePhoto({ target: input }) {
+  if (input.type !== "file" || !input.files.length) return;
+  const [file] = input.files;
+  const question = input.question || questionOf(input);
   const reading = document.getElementById("reading");
+  cameraClosed();
+  Object.assign(input, { value: "", question: null });
   reading.hidden = false;
-  await upload(target);
+  await upload(file, question);
   reading.hidden = true;
-});
+}
 
-// Android may drop the page to make room for the camera. The game is on the server and the address
-// brings it back, but the photo never arrives, so the reloaded page says why.
+document.addEventListener("change", takePhoto);
 document.addEventListener("click", ({ target }) => {
-  if (target.type === "file") sessionStorage.setItem(CAMERA_OPEN, location.pathname);
-  else cameraClosed();
+  if (target.type !== "file") return cameraClosed();
+  // The page may move on to another player's rack while the camera is open, or lose this input altogether.
+  target.question = questionOf(target);
+  target.addEventListener("change", takePhoto);
+  if (target.dataset.also) document.getElementById(target.dataset.also).click();
+  // Android may drop the page to make room for the camera. The game is on the server and the address
+  // brings it back, but the photo never arrives, so the reloaded page says why.
+  sessionStorage.setItem(CAMERA_OPEN, location.pathname);
 });
 document.addEventListener("cancel", cameraClosed, true);
 if (sessionStorage.getItem(CAMERA_OPEN) === location.pathname) say(word("dropped"));

@@ -20,10 +20,10 @@ function draw() {
     face.classList.toggle("long", whole >= 600);
   }
   for (const bar of document.querySelectorAll("progress[data-time-bar]")) bar.value = left;
-  document.getElementById("end-turn")?.setAttribute("aria-disabled", performance.now() < settledAt);
+  for (const button of document.querySelectorAll("#end-turn")) button.setAttribute("aria-disabled", performance.now() < settledAt);
 
-  // Time is never called while offline: the server may be down, or someone may have paused.
-  const online = !root.classList.contains("offline");
+  // Time is never called by a page that is out of touch: someone may have paused.
+  const online = !root.matches(".offline, .not-listening");
   const now = !running ? told.phase : left > WARNING_S ? "running" : left > 0 || !online ? "warning" : "over";
   if (stage && now !== stage && (online || !running)) announce("stage", now);
   root.dataset.stage = stage = now;
@@ -37,6 +37,8 @@ function hear({ clock, arrived }) {
   draw();
 }
 
-hear({ clock: root.dataset.clock, arrived: performance.getEntriesByType("navigation")[0]?.responseStart ?? 0 });
+const [loading = { responseStart: 0 }] = performance.getEntriesByType("navigation");
+hear({ clock: root.dataset.clock, arrived: loading.responseStart });
+document.addEventListener("click", ({ target }) => target.id === "time" && document.getElementById("end-turn").click());
 document.addEventListener("refreshed", ({ detail }) => hear(detail));
 setInterval(draw, 100);

@@ -15,17 +15,15 @@ function setOnline(online) {
 }
 
 /** This page is gone, as a ruling is when the next game starts. The match may still be there. */
-function leave() {
-  const [home] = location.pathname.match(/^\/m\/\d+\//);
-  location.replace(home);
-}
+const leave = () => location.replace(root.dataset.home);
 
 /** Drops the waiting request, which may be dead, and asks for the page at once. */
 async function follow() {
-  asking?.abort();
+  if (asking) asking.abort();
   const mine = ++round;
   let caughtUp = false;
   // A hidden tab lets go, because a browser opens only six connections to one server.
+  if (document.hidden) root.classList.add("not-listening");
   while (round === mine && !document.hidden) {
     const seen = root.dataset.version;
     const began = performance.now();
@@ -38,6 +36,7 @@ async function follow() {
       if (response.redirected) return location.replace(response.url);
       await takeIn(response);
       setOnline(true);
+      root.classList.toggle("not-listening", document.hidden);
       // A server with no thread to spare answers "no change" without waiting.
       if (caughtUp && response.status === 204) await pause(began + RETRY_MS - performance.now());
       caughtUp = true;

@@ -20,15 +20,18 @@ export const announce = (name, detail) => document.dispatchEvent(new CustomEvent
 export async function takeIn(response, own = false) {
   const arrived = performance.now();
   const html = await response.text();
-  const version = response.headers.get("X-Version") ?? "";
+  const version = response.headers.get("X-Version") || "";
   const [run, count] = version.split(".");
   const [shownRun, shownCount] = root.dataset.version.split(".");
   if (run === shownRun && Number(count) < Number(shownCount)) return;
   root.dataset.version = version;
   if (html) {
     const fresh = new DOMParser().parseFromString(html, "text/html");
+    // Another tab has switched the language, and the scripts' own words lie outside of the page.
+    if (fresh.documentElement.lang !== root.lang) return location.reload();
     morph(document.getElementById("page"), fresh.getElementById("page"));
   }
+  if (document.getElementById("message-text").textContent === word("unsent")) say("");
   noteAnswer(response.headers.get("X-Now"), own);
   announce("refreshed", { clock: response.headers.get("X-Clock"), arrived });
 }
@@ -36,5 +39,5 @@ export async function takeIn(response, own = false) {
 /** A fetch that gives up after `ms`, body included: a dead connection never fails by itself. */
 export function fetchWithin(ms, url, options, controller = new AbortController()) {
   setTimeout(() => controller.abort(), ms);
-  return fetch(url, { ...options, cache: "no-store", signal: controller.signal });
+  return fetch(url, { ...options, cache: "no-store", credentials: "same-origin", signal: controller.signal });
 }

@@ -24,7 +24,8 @@ export function noteAnswer(now, own) {
 // The second half of a double tap was aimed at what the first half saw.
 document.addEventListener(
   "click",
-  ({ clientX: x, clientY: y, timeStamp: at }) => {
+  ({ clientX: x, clientY: y, timeStamp: at, isTrusted }) => {
+    if (!isTrusted) return;
     const isRepeat = at - lastTap.at < REACTION_MS && Math.hypot(x - lastTap.x, y - lastTap.y) < FINGER_PX;
     tap = { x, y, at, seen: isRepeat ? lastTap.seen : seen };
     if (!isRepeat) lastTap = tap;

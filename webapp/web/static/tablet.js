@@ -1,74 +1,60 @@
-// The clock page's sound and screen. Browsers allow both only from within a tap.
+// What makes a device the table's clock: sound, a voice, a screen that stays on, and full screen.
+import { keepAwake } from "./awake.js";
+import { canSpeak, isUnlocked, play, speak, unlock } from "./sound.js";
 
 const root = document.documentElement;
-const SOUND = "meldcam-sound";
-// Frequency, start and length of each beep.
-const TUNES = {
-  warning: [[880, 0, 0.12], [880, 0.2, 0.12]],
-  over: [0, 0.35, 0.7, 1.05, 1.4].map((start, beep) => [beep % 2 ? 523 : 698, start, 0.3]),
-};
+// Six phones beeping at once would be a din, so only large screens and lone devices start with sound on.
+const isTheClock = Math.min(screen.width, screen.height) >= 600 || root.hasAttribute("data-one-device");
+const stored = (name, otherwise) => (localStorage.getItem(`meldcam-${name}`) || String(otherwise)) === "true";
+const on = { sound: stored("sound", isTheClock), voice: canSpeak && stored("voice", false) };
 
-// Six phones beeping at once would be a din, so only large screens start with their sound on.
-const isLarge = Math.min(screen.width, screen.height) >= 600;
-let soundOn = (localStorage.getItem(SOUND) ?? String(isLarge)) === "true";
-let audio, wakeLock;
+// An iPad has full screen only under a prefix, and an iPhone not at all.
+const either = (owner, ...names) => owner[names.find((name) => name in owner)];
+const enterFullScreen = either(root, "requestFullscreen", "webkitRequestFullscreen");
+const leaveFullScreen = either(document, "exitFullscreen", "webkitExitFullscreen");
+const isFullScreen = () => Boolean(either(document, "fullscreenElement", "webkitFullscreenElement"));
 
-function showSound() {
-  document.getElementById("sound")?.setAttribute("aria-pressed", soundOn);
-  root.classList.toggle("sound-locked", soundOn && audio?.state !== "running");
-}
-
-function unlockSound() {
-  audio ??= new (window.AudioContext ?? window.webkitAudioContext)();
-  audio.onstatechange = showSound;
-  // iOS suspends the context again after a call or a sleep, so every tap tries.
-  if (audio.state !== "running") audio.resume();
-}
-
-function play(tune = []) {
-  if (!soundOn || audio?.state !== "running") return;
-  for (const [frequency, start, length] of tune) {
-    const [tone, volume, at] = [audio.createOscillator(), audio.createGain(), audio.currentTime + start];
-    tone.type = "square";
-    tone.frequency.value = frequency;
-    volume.gain.setValueAtTime(0.25, at);
-    volume.gain.exponentialRampToValueAtTime(0.01, at + length);
-    tone.connect(volume).connect(audio.destination);
-    tone.start(at);
-    tone.stop(at + length);
+function showSwitches() {
+  const pressed = { ...on, "full-screen": isFullScreen() };
+  const offered = { sound: true, voice: canSpeak, "full-screen": enterFullScreen };
+  for (const button of document.querySelectorAll("[data-switch]")) {
+    button.setAttribute("aria-pressed", pressed[button.dataset.switch]);
+    button.hidden = !offered[button.dataset.switch];
   }
+  root.classList.toggle("sound-locked", on.sound && !isUnlocked());
 }
 
-// Wake Lock needs HTTPS or localhost. Elsewhere a playing video keeps the screen on, provided that
-// it has a sound track (here silence), is not muted and does not have the loop attribute.
-const video = document.getElementById("awake");
-video.addEventListener("timeupdate", () => {
-  if (video.currentTime > video.duration / 2) video.currentTime = 0;
-});
+const playerOnTurn = () => (document.getElementById("player") || {}).textContent;
+const callPlayer = () => on.voice && playerOnTurn() && speak(playerOnTurn());
 
-async function keepAwake() {
-  try {
-    if (!navigator.wakeLock) await video.play();
-    else if (!wakeLock || wakeLock.released) wakeLock = await navigator.wakeLock.request("screen");
-  } catch {
-    // Refused for now; the next tap tries again.
-  }
+function flip(name) {
+  if (name === "full-screen") return isFullScreen() ? leaveFullScreen.call(document) : enterFullScreen.call(root);
+  on[name] = !on[name];
+  localStorage.setItem(`meldcam-${name}`, on[name]);
+  if (name === "voice") callPlayer();
 }
 
+let tapped = false;
 document.addEventListener("click", ({ target }) => {
-  if (target.closest("#sound")) {
-    soundOn = !soundOn;
-    localStorage.setItem(SOUND, soundOn);
-  }
-  if (soundOn) unlockSound();
-  if (soundOn || isLarge) keepAwake();
-  else video.pause();
-  showSound();
+  const button = target.closest("[data-switch]");
+  // iOS speaks by itself only after it has once spoken within a tap.
+  if (on.voice && !tapped) speak("");
+  tapped = true;
+  if (button) flip(button.dataset.switch);
+  if (on.sound) unlock(showSwitches);
+  keepAwake(isTheClock || on.sound || on.voice);
+  showSwitches();
 });
-document.addEventListener("visibilitychange", () => {
-  if (document.hidden) video.pause();
-  else if (audio) keepAwake();
+
+let player = playerOnTurn();
+let hasWinner = Boolean(document.getElementById("win"));
+document.addEventListener("refreshed", () => {
+  const won = Boolean(document.getElementById("win"));
+  if (won && !hasWinner && on.sound) play("win");
+  if (playerOnTurn() !== player) callPlayer();
+  [hasWinner, player] = [won, playerOnTurn()];
+  showSwitches();
 });
-document.addEventListener("stage", ({ detail }) => play(TUNES[detail]));
-document.addEventListener("refreshed", showSound);
-showSound();
+document.addEventListener("stage", ({ detail }) => on.sound && play(detail));
+for (const change of ["fullscreenchange", "webkitfullscreenchange"]) document.addEventListener(change, showSwitches);
+showSwitches();

@@ -32,25 +32,32 @@ export function send(url, body, ms = TAP_MS) {
   return queue;
 }
 
-const fields = (form) => new URLSearchParams(new FormData(form));
+const fields = (form) => new URLSearchParams([...new FormData(form)]);
+
+export const post = (url, values) => send(url, stamp(new URLSearchParams(values)));
 
 function submit(form, button) {
   const body = stamp(fields(form));
-  if (button?.name) body.append(button.name, button.value);
-  return send(button?.getAttribute("formaction") ?? form.getAttribute("action"), body);
+  if (button.name) body.append(button.name, button.value);
+  return send(button.getAttribute("formaction") || form.getAttribute("action"), body);
 }
 
+// Safari has event.submitter only from 15.4. Enter in a field clicks the form's first button, if it has one.
+let clicked = null;
+document.addEventListener("click", ({ target }) => (clicked = target.closest("button")), true);
+
 document.addEventListener("submit", (event) => {
-  const { target: form, submitter: button } = event;
-  if (form.method !== "post" || button?.getAttribute("formmethod") === "dialog") return;
+  const form = event.target;
+  const button = clicked && clicked.form === form ? clicked : document.createElement("button");
+  if (form.method !== "post" || button.getAttribute("formmethod") === "dialog") return;
   event.preventDefault();
-  if (button?.getAttribute("aria-disabled") === "true") return;
+  if (button.getAttribute("aria-disabled") === "true") return;
   if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
-  form.closest("dialog")?.close();
-  form.closest(".row-menu")?.removeAttribute("open");
+  const dialog = form.closest("dialog");
+  if (dialog) dialog.close();
   if (!form.hasAttribute("data-once")) return submit(form, button);
-  button?.setAttribute("aria-disabled", "true");
-  submit(form, button).then(() => setTimeout(() => button?.removeAttribute("aria-disabled"), 500));
+  button.setAttribute("aria-disabled", "true");
+  submit(form, button).then(() => setTimeout(() => button.removeAttribute("aria-disabled"), 500));
 });
 
 /** What the server holds, which differs from what was typed if it refused that. */
@@ -61,7 +68,7 @@ function showSaved(form) {
 // Forms without a button save as they are filled in. `unsaved` keeps morph from putting old values back.
 document.addEventListener("input", ({ target }) => {
   const { form } = target;
-  if (!form?.hasAttribute("data-autosave")) return;
+  if (!form || !form.hasAttribute("data-autosave")) return;
   clearTimeout(form.unsaved);
   const save = async () => {
     await queue;

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, Flask, g, redirect, request
+from flask import Blueprint, Flask, g, redirect, request, url_for
 from werkzeug import Response
 
 from webapp.game.commands.matches import reopens
@@ -17,12 +17,16 @@ from webapp.web.views import (
     clock,
     corrections,
     history,
+    home,
     invite,
     match,
     practice,
     scores,
     setup,
 )
+
+_COLOURS = 8
+"""Those that base.css has for players."""
 
 
 def _load_match() -> Response | None:
@@ -73,7 +77,14 @@ def init_app(app: Flask) -> None:
     in_match.url_defaults(_stay_in_match)
     for feature in (clock, checks, corrections, scores, match, invite):
         in_match.register_blueprint(feature.blueprint)
-    for blueprint in (in_match, setup.blueprint, history.blueprint, backup.blueprint, practice.blueprint):
+    for blueprint in (
+        in_match,
+        home.blueprint,
+        setup.blueprint,
+        history.blueprint,
+        backup.blueprint,
+        practice.blueprint,
+    ):
         app.register_blueprint(blueprint)
     app.jinja_env.globals.update(
         clock_state=_clock_state,
@@ -82,4 +93,9 @@ def init_app(app: Flask) -> None:
         drawing=drawing,
         invitation=invite.invitation,
         MOST_BYTES=MOST_BYTES,
+        SHARED=True,  # Whether there can be a second device.
+        colour_of=lambda name: g.match.colours[name] % _COLOURS,
+        shown_photo_address=checks.shown_photo_address,
+        static=lambda name: url_for("static", filename=name),
+        turn_token=clock.turn_token,
     )

@@ -1,22 +1,24 @@
 """Rulings, hints and racks: photographing or tapping in pieces, and acting on the verdict."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import get_args
 from urllib.parse import quote
 
 from flask import Blueprint, abort, g, render_template, request, url_for
-from flask_babel import gettext as _
 from werkzeug import Response
 
 from webapp.game.checks import TABLE_ASKS, Ask, Check, Question
 from webapp.game.commands import Seen, rulings
+from webapp.game.commands.scoring import CountRack
 from webapp.game.draft import Draft
-from webapp.game.refusals import Refused
+from webapp.game.likely_question import likely_question
+from webapp.game.refusals import Refused, Stale
 from webapp.game.verdicts import advise, judge
-from webapp.web import sentences
+from webapp.web import photos
 from webapp.web.commits import attempt, commit, earlier_answer, number_field, optional_number, perform, tap
 from webapp.web.cookies import remember
-from webapp.web.refusals import Refusal
+from webapp.web.refusals import Refusal, no_pieces
 from webapp.web.samples import samples
 from webapp.web.services import services
 
@@ -66,9 +68,14 @@ def _ask(allowed: tuple[Ask, ...]) -> Ask:
     return next((ask for ask in allowed if ask == request.form["ask"]), None) or abort(400)
 
 
+def _is_left_to_app() -> bool:
+    """Whether the question is to be worked out from the photo and the game."""
+    return request.form["ask"] == "likely"
+
+
 def _question() -> Question:
     """As the game stands when the photo arrives, which may not be so once it has been read."""
-    ask, seat = _ask(get_args(Ask)), None
+    ask, seat = "melds" if _is_left_to_app() else _ask(get_args(Ask)), None
     if ask == "hint":
         rulings.require_hints(g.match)
         seat = number_field("seat") if "seat" in request.form else _own_seat()
@@ -94,9 +101,10 @@ def create() -> Response:
     if photo := _sent_photo():
         reading, jpeg = services.hosting.photos.read(*photo, rules, g.match.id)
         if not reading.pieces:
-            advice = dict.fromkeys(map(sentences.advice, reading.cautions))
-            raise Refusal(" ".join([_("No pieces were found in that photo."), *advice]), 422)
+            raise Refusal(no_pieces(reading.cautions), 422)
         draft = Draft.of_photo(reading, question.place, rules)
+        if _is_left_to_app():
+            question = likely_question(question, draft.table(), game)
     else:
         draft = question.blank_draft()
 
@@ -104,11 +112,23 @@ def create() -> Response:
         if g.game.stamp != game.stamp:
             raise Refused("moved_on")
         check = services.checks.add(g.match, g.device, question, draft, jpeg)
-        if question.ask == "hint":
-            perform(rulings.TakeHint(question.seat), Seen())
-        return url_for("match.checks.show", check_id=check.id)
+        return _follow_up(check)
 
     return _remembering_player(commit(store), question)
+
+
+def _follow_up(check: Check) -> str:
+    """Does what a new check was plainly made for, and returns the page to show next."""
+    question = check.question
+    if question.ask == "hint":
+        perform(rulings.TakeHint(question.seat), Seen())
+    elif question.ask == "score" and "onward" in request.form and judge(check).state == "legal":
+        with suppress(Stale):
+            perform(CountRack(check))
+            return url_for("match.scores.show", number=g.game.number)
+    elif g.game.position.challenged and check.is_of_this_turn(g.match) and _is_left_to_app():
+        perform(rulings.ShowRuling(check), Seen())
+    return url_for("match.checks.show", check_id=check.id)
 
 
 @blueprint.get("/checks/<int:check_id>")
@@ -133,11 +153,22 @@ def show(check_id: int) -> str:
     )
 
 
+def _own_or_shown(check_id: int) -> Check:
+    shown = services.checks.get(g.match, check_id) if check_id == g.game.position.shown else None
+    return shown or own_check(check_id)
+
+
+def shown_photo_address(check: Check) -> str:
+    """It changes when a row is moved to or from a rack, so that the tablet fetches the photo again."""
+    return url_for("match.checks.photo", check_id=check.id, masked=photos.secret_pieces(check.draft))
+
+
 @blueprint.get("/checks/<int:check_id>/photo.jpg")
 def photo(check_id: int) -> Response:
-    is_shown = check_id == g.game.position.shown
-    check = services.checks.get(g.match, check_id) if is_shown else own_check(check_id)
-    jpeg = (check and services.checks.photo(check)) or abort(404)
+    check = _own_or_shown(check_id)
+    jpeg = services.checks.photo(check) or abort(404)
+    if check.device != g.device or "masked" in request.args:
+        jpeg = photos.for_all(jpeg, check.draft)
     return Response(jpeg, mimetype="image/jpeg")
 
 
@@ -147,7 +178,9 @@ def rephrase(check_id: int) -> str:
     check, form = own_check(check_id), request.form
     question, game = check.question, g.match.stamped(check.game) or abort(404)
     if "ask" in form and question.place == "table":
-        question = replace(question, ask=_ask(TABLE_ASKS), alone=optional_number("alone"))
+        # A photo with no row on the table may be asked about as the rack that it is.
+        allowed: tuple[Ask, ...] = TABLE_ASKS if check.draft.table() else (*TABLE_ASKS, "rack")
+        question = replace(question, ask=_ask(allowed), alone=optional_number("alone"))
     if "seat" in form and question.place == "rack":
         question = question.about(game, number_field("seat"))
     if "opening" in form:
@@ -155,11 +188,31 @@ def rephrase(check_id: int) -> str:
     if "vouched" in form:
         question = replace(question, vouched=True)
     if "late" in form:
-        question = question.about_previous_turn(game)
-    if question != check.question:
-        perform(rulings.ChangeCheck(check))
-        services.checks.save_question(check, question)
+        question = (
+            question.about_current_turn(game) if form["late"] == "no" else question.about_previous_turn(game)
+        )
+    _save_question(check, question)
     return url_for(".show", check_id=check_id)
+
+
+@blueprint.post("/checks/<int:check_id>/alone")
+@tap
+def single_out(check_id: int) -> str:
+    """Asks about the row of the piece `number` alone, or with none about the whole table again."""
+    check = _own_or_shown(check_id)
+    if check.question.place == "table":
+        _save_question(check, replace(check.question, alone=optional_number("number")))
+    on_clock = check.device != g.device or "on_clock" in request.args
+    return url_for("match.clock.show") if on_clock else url_for(".show", check_id=check_id)
+
+
+def _save_question(check: Check, question: Question) -> None:
+    if question == check.question:
+        return
+    perform(rulings.ChangeCheck(check))
+    if question.place == "rack" and g.game.position.shown == check.id:
+        perform(rulings.ShowRuling(None), Seen())
+    services.checks.save_question(check, question)
 
 
 @blueprint.post("/checks/<int:check_id>/tablet")

@@ -15,6 +15,7 @@ from webapp.game.topics import GAME, STEPS, TURN
 from webapp.game.verdicts import judge
 from webapp.web.commits import attempt, number_field, seen_by_sender, tap
 from webapp.web.services import services
+from webapp.web.sheet import SheetView
 from webapp.web.views.invite import address_used_by_other_device
 
 blueprint = Blueprint("clock", __name__)
@@ -29,7 +30,7 @@ def turn_token() -> int:
 @blueprint.get("/")
 def show() -> ResponseReturnValue:
     if g.match.practice:
-        return redirect(url_for("practice.show"))
+        return redirect(url_for("home.show"))
     if "X-Seen" not in request.headers:
         return _page()
     # An open page takes the time left from the headers, so the one in a shared page may be old.
@@ -44,6 +45,8 @@ def _page() -> str:
         turn=turn_token(),
         step=g.log.stamp(STEPS),
         extra_seconds=turns.EXTRA_SECONDS,
+        totals={row.name: row for row in g.match.standings},
+        sheet=SheetView.of(g.game) if g.game.is_counting_racks else None,
         check=shown,
         verdict=shown and judge(shown),
     )

@@ -47,7 +47,7 @@ def _edit_of(check: Check) -> Edit:
         case "place":
             width, height = check.draft.size or abort(400)
             at = number_field("x", width + 1), number_field("y", height + 1)
-            return corrections.PlaceOnPhoto(piece(), at)
+            return corrections.PlaceOnPhoto(piece(), at, place)
         case "type":
             return corrections.TapIn(piece(), place)
         case "new_row":
@@ -56,6 +56,8 @@ def _edit_of(check: Check) -> Edit:
             return corrections.Split(number_field("number"))
         case "join":
             return corrections.Join(number_field("number"), number_field("other"))
+        case "confirm_rows":
+            return corrections.ConfirmRows(number_field("number"), number_field("other"))
         case "count":
             return corrections.MoveRow(number_field("number"), place)
         case "count_left_out":

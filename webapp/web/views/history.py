@@ -3,6 +3,8 @@
 import io
 import json
 import math
+from collections import Counter
+from itertools import filterfalse
 
 from flask import Blueprint, Response, render_template, request, send_file, url_for
 
@@ -27,9 +29,10 @@ def download(content: bytes, name: str) -> Response:
     return response
 
 
-def _exportable(kept: list[Check]) -> list[Check]:
-    labelled = (check for check in kept if dataset.is_fully_labelled(check.draft))
-    return [c for c in labelled if (log := services.matches.log(c.match_id)) and not c.is_secret(log.match)]
+def _obstacle(check: Check) -> str | None:
+    """Why a kept photo cannot be exported."""
+    log = services.matches.log(check.match_id)
+    return dataset.obstacle(check.draft) or ("secret" if not log or check.is_secret(log.match) else None)
 
 
 @blueprint.get("/")
@@ -45,7 +48,7 @@ def show() -> str:
         records=records(cards),
         keep_photos=services.checks.keep_photos,
         kept=len(kept),
-        exportable=len(_exportable(kept)),
+        obstacles=Counter(map(_obstacle, kept)),
     )
 
 
@@ -64,7 +67,7 @@ def scores_json() -> Response:
 def photos_zip() -> Response:
     photos = (
         (check.rules, number, check.draft, jpeg)
-        for number, check in enumerate(_exportable(services.checks.kept()), 1)
+        for number, check in enumerate(filterfalse(_obstacle, services.checks.kept()), 1)
         if (jpeg := services.checks.photo(check))
     )
     return download(dataset.to_zip(photos), "meldcam-photos.zip")

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 import segno
-from flask import Blueprint, Response, g, request, url_for
+from flask import Blueprint, Response, g, render_template, request, url_for
 
+from webapp.web.access import guest_key
 from webapp.web.services import services
 
 blueprint = Blueprint("invite", __name__)
@@ -33,8 +34,8 @@ def address_used_by_other_device() -> str | None:
     return used if request.remote_addr != used else None
 
 
-def invitation() -> Invitation:
-    """To this match, or else as the host.
+def invitation(as_guest: bool = False) -> Invitation:
+    """To this match, or else to the first page.
 
     The address is the one asked for; failing that, the one by which another device has just come, which
     is known to work; failing that, the likeliest.
@@ -46,9 +47,14 @@ def invitation() -> Invitation:
     if "match" in g:
         path = url_for("match.clock.show", key=g.match.key)
     else:
-        path = url_for("setup.show", key=services.host_key)
+        path = url_for("home.show", key=guest_key() if as_guest else services.host_key)
     others = [other for other in addresses if other != address]
     return Invitation(str(address), others, network.origin(str(address), used.port or 80) + path)
+
+
+@blueprint.get("/invite")
+def show() -> str:
+    return render_template("invite.html")
 
 
 @blueprint.get("/qr.svg")

@@ -1,4 +1,4 @@
-"""Trying a ruling with no game under way."""
+"""Checking a table or counting a rack with no match."""
 
 from flask import Blueprint, abort, render_template, request, send_file
 from werkzeug import Response
@@ -8,19 +8,21 @@ from webapp.web.commits import use
 from webapp.web.samples import samples
 from webapp.web.services import services
 from webapp.web.views import checks
+from webapp.web.views.home import house_rules
 
 blueprint = Blueprint("practice", __name__)
 
 
 @blueprint.get("/try")
 def show() -> str:
-    return render_template("practice.html", samples=samples().values(), presets=PRESETS)
+    return render_template("practice.html", samples=samples().values(), presets=PRESETS, rules=house_rules())
 
 
 @blueprint.post("/try")
 def start() -> Response:
-    """The check is made in the preset's practice match, whose one game is never played."""
-    rules = PRESETS.get(request.form["preset"]) or abort(400)
+    """The check is made in the rules' practice match, whose one game is never played."""
+    preset = request.form.get("preset")
+    rules = (PRESETS.get(preset) or abort(400)) if preset else house_rules()
     with services.database.transaction():
         use(services.matches.practice(rules, services.hosting.now()))
     return checks.create()

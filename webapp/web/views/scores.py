@@ -2,19 +2,20 @@
 
 from flask import Blueprint, abort, g, render_template, request, url_for
 
-from scorer import PositionError
+from webapp.game.checks import Check
 from webapp.game.commands.scoring import (
     ConfirmScores,
     CountRack,
     GoOut,
     MarkUnopened,
     TypeTotal,
-    figures,
-    most_total,
 )
 from webapp.game.game import Game
 from webapp.game.scorecard import Scorecard
+from webapp.game.verdicts import judge
 from webapp.web.commits import attempt, number_field, perform, tap
+from webapp.web.services import services
+from webapp.web.sheet import SheetView
 from webapp.web.views.checks import own_check
 
 blueprint = Blueprint("scores", __name__)
@@ -28,32 +29,37 @@ def _game(number: int) -> Game:
 @blueprint.get("/games/<int:number>")
 def show(number: int) -> str:
     game = _game(number)
-    try:
-        preview, problem = game.preview(), None
-    except PositionError as error:
-        preview, problem = None, error.messages
-    return render_template(
-        "score.html",
-        game=game,
-        preview=preview,
-        figures=preview and figures(preview),
-        problem=problem,
-        most_total=most_total(game.rules),
-    )
+    own = services.checks.of_device(g.match, g.device)[::-1]
+    racks = {
+        check.question.seat: check
+        for check in own
+        if check.question.ask == "score" and check.game == game.stamp and _is_on_sheet(check, game)
+    }
+    return render_template("score.html", sheet=SheetView.of(game), own_racks=racks)
+
+
+def _is_on_sheet(check: Check, game: Game) -> bool:
+    entry = game.sheet.entries[check.question.seat]
+    return entry.counted and entry.total == judge(check).total
+
+
+def _unless_on_clock(page: str) -> str:
+    """The clock shows the sheet too. A tablet that left it would lose its sound and its full screen."""
+    return url_for("match.clock.show") if "on_clock" in request.form else page
 
 
 @blueprint.post("/games/<int:number>/total")
 @tap
 def enter_total(number: int) -> str:
     perform(TypeTotal(_game(number).number, number_field("seat"), request.form["total"]))
-    return url_for(".show", number=number)
+    return _unless_on_clock(url_for(".show", number=number))
 
 
 @blueprint.post("/games/<int:number>/out")
 @tap
 def went_out(number: int) -> str:
     attempt(GoOut(_game(number).number, number_field("seat")))
-    return url_for(".show", number=number)
+    return _unless_on_clock(url_for(".show", number=number))
 
 
 @blueprint.post("/games/<int:number>/unopened")
@@ -61,7 +67,7 @@ def went_out(number: int) -> str:
 def mark_unopened(number: int) -> str:
     ticks = "unopened" in request.form, "could_open" in request.form
     perform(MarkUnopened(_game(number).number, number_field("seat"), *ticks))
-    return url_for(".show", number=number)
+    return _unless_on_clock(url_for(".show", number=number))
 
 
 @blueprint.post("/checks/<int:check_id>/count")
@@ -76,7 +82,7 @@ def count_rack(check_id: int) -> str:
 @tap
 def confirm(number: int) -> str:
     perform(ConfirmScores(_game(number).number, request.form["figures"]))
-    return url_for(".standings")
+    return _unless_on_clock(url_for(".standings"))
 
 
 @blueprint.get("/standings")

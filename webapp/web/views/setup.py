@@ -1,4 +1,4 @@
-"""The host's first page: players, rules, and the matches under way."""
+"""The host's pages for setting up a match, and for inviting other devices."""
 
 import secrets
 
@@ -15,12 +15,11 @@ from webapp.web.views.invite import invitation
 blueprint = Blueprint("setup", __name__)
 
 
-@blueprint.get("/")
+@blueprint.get("/new")
 def show() -> str:
-    cards = services.matches.played()
+    cards = services.matches.played(most=1)
     return render_template(
         "setup.html",
-        under_way=[card for card in cards if not card.finished],
         players=playing(cards[0].players) if cards else (),
         terms=cards[0].terms if cards else Terms(),
         seats=MAX_PLAYERS,
@@ -28,9 +27,14 @@ def show() -> str:
     )
 
 
+@blueprint.get("/invite")
+def invite() -> str:
+    return render_template("invite.html")
+
+
 @blueprint.get("/qr.svg")
 def qr_code() -> Response:
-    return invitation().qr_code()
+    return invitation(as_guest="guest" in request.args).qr_code()
 
 
 @blueprint.post("/matches")

@@ -1,0 +1,23 @@
+import { CLOCK_FILES, CLOCK_FLOOR, FLOOR, lackingFunctions, lackingProperties, lackingSelectors } from "./floors.js";
+
+// A browser without these skips them, and the page is only plainer.
+const HARMLESS_PROPERTIES = ["accent-color", "appearance", "color-scheme", "outline", "user-select", "-webkit-text-size-adjust"];
+const HARMLESS_FEATURES = ["css-appearance", "css-focus-visible", "prefers-color-scheme"];
+
+function holding(floor) {
+  return {
+    "property-disallowed-list": lackingProperties(floor).filter((name) => !HARMLESS_PROPERTIES.includes(name)),
+    "selector-pseudo-class-disallowed-list": lackingSelectors(floor).filter((name) => name !== "focus-visible"),
+    "function-disallowed-list": lackingFunctions(floor),
+    "plugin/no-unsupported-browser-features": [
+      true,
+      { browsers: [`ios_saf ${floor}`], ignorePartialSupport: true, ignore: HARMLESS_FEATURES },
+    ],
+  };
+}
+
+export default {
+  plugins: ["stylelint-no-unsupported-browser-features"],
+  rules: holding(FLOOR),
+  overrides: [{ files: CLOCK_FILES.map((file) => `**/${file}`), rules: holding(CLOCK_FLOOR) }],
+};

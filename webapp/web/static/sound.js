@@ -1,0 +1,42 @@
+// The clock's beeps and voice. Browsers allow both only once the page has been tapped.
+
+// Frequency, start and length of each beep.
+const TUNES = {
+  warning: [[880, 0, 0.12], [880, 0.2, 0.12]],
+  over: [0, 0.35, 0.7, 1.05, 1.4].map((start, beep) => [beep % 2 ? 523 : 698, start, 0.3]),
+  win: [523, 659, 784, 1047].map((frequency, beep) => [frequency, beep * 0.14, beep === 3 ? 0.7 : 0.2]),
+};
+
+let audio;
+
+export const isUnlocked = () => Boolean(audio) && audio.state === "running";
+export const canSpeak = "speechSynthesis" in window;
+
+export function unlock(whenChanged) {
+  audio = audio || new (window.AudioContext || window.webkitAudioContext)();
+  audio.onstatechange = whenChanged;
+  // iOS suspends the context again after a call or a sleep, so every tap tries.
+  if (!isUnlocked()) audio.resume();
+}
+
+export function play(name) {
+  if (!isUnlocked()) return;
+  for (const [frequency, start, length] of TUNES[name] || []) {
+    const [tone, volume, at] = [audio.createOscillator(), audio.createGain(), audio.currentTime + start];
+    tone.type = name === "win" ? "triangle" : "square";
+    tone.frequency.value = frequency;
+    volume.gain.setValueAtTime(0.25, at);
+    volume.gain.exponentialRampToValueAtTime(0.01, at + length);
+    tone.connect(volume);
+    volume.connect(audio.destination);
+    tone.start(at);
+    tone.stop(at + length);
+  }
+}
+
+export function speak(text) {
+  const words = new SpeechSynthesisUtterance(text);
+  words.lang = document.documentElement.lang;
+  speechSynthesis.cancel();
+  speechSynthesis.speak(words);
+}
