@@ -112,7 +112,7 @@ def main():
         tempfile.TemporaryDirectory() as folder,
         StaticHost(arguments.site) as host,
         sync_playwright() as playwright,
-        Phone(playwright, Path(folder, "profile")) as phone,
+        Phone(playwright.chromium, Path(folder, "profile")) as phone,
     ):
         phone.install(host.url)
         if not arguments.command:

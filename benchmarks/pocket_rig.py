@@ -72,13 +72,13 @@ class _Files(SimpleHTTPRequestHandler):
 class Phone:
     """A browser whose profile lasts, in the folder `profile`. `app` finds things in the app's frame."""
 
-    def __init__(self, playwright, profile):
-        self._playwright, self._profile = playwright, profile
+    def __init__(self, chromium, profile):
+        self._chromium, self._profile = chromium, profile
         self.faults, self.requests = [], []
 
     def start(self):
         found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
-        self.browser = self._playwright.chromium.launch_persistent_context(
+        self.browser = self._chromium.launch_persistent_context(
             self._profile,
             executable_path=next(found, None),
             args=["--no-proxy-server", "--disable-gpu", "--disable-quic"],

@@ -14,6 +14,8 @@ from urllib.parse import urlsplit
 from flask import request
 from werkzeug.test import EnvironBuilder
 
+from webapp.web.hosting import FIRST_LOOKS
+
 T = TypeVar("T")
 _KEY = "meldcam.exchange"
 
@@ -31,6 +33,7 @@ class Exchange:
         self._root, self._method, self._url, self._headers, self._body = root, method, url, headers, body
         self._arrived = time.monotonic()
         self._results: dict[Hashable, bytes] = {}
+        self._first_looks: dict[str, object] = {}
         self._wanted: Hashable = None
         self._calls = count()
 
@@ -50,7 +53,7 @@ class Exchange:
             headers=[*self._headers, ("Cookie", cookies)],
             data=self._body,
         )
-        return builder.get_environ() | {_KEY: self}
+        return builder.get_environ() | {_KEY: self, FIRST_LOOKS: self._first_looks}
 
     def result_of(self, work: Callable[[], T], name: Hashable = None) -> T:
         """What `work` gives or raises in the side worker. Work with no name is known by its order."""

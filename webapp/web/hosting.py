@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
+from flask import request
+
 from scorer import RuleSet
 from vision.reading import Reading
 from webapp.game.verdicts import Solver
@@ -17,7 +19,22 @@ MOST_BACKUP_BYTES = 500 * 10**6
 RESTORE_PATH = "/history/restore"
 """The one address to which more than a photo may be sent."""
 
+FIRST_LOOKS = "meldcam.first_looks"
+"""In the WSGI environment: a dictionary that lasts through all runs of one request."""
+
 T = TypeVar("T")
+
+
+def at_first(name: str, look: Callable[[], T]) -> T:
+    """What `look` gave when this request first came here.
+
+    A host with no threads does not wait for a reading, other work or a hint. It runs the view again when
+    the result is there, and by then the game may have moved on.
+    """
+    looks = request.environ.setdefault(FIRST_LOOKS, {})
+    if name not in looks:
+        looks[name] = look()
+    return looks[name]
 
 
 class TooManyPhotosError(RuntimeError):

@@ -90,6 +90,18 @@ def test_a_photo_is_read_aside_once_and_its_check_outlasts_a_restart(worker):
     assert worker.ask(page.url).status == 200
 
 
+def test_a_photo_belongs_to_the_turn_in_which_it_was_sent(worker):
+    worker.set_up()
+    worker.tap("clock", do="start")
+    upload = worker.receive("m/1/checks", {"ask": "opening", "sample": "opening-27"})
+    worker.host.attempt(upload)
+    worker.tap("clock", do="end")
+    worker.finish(upload)
+    services = worker.host.app.extensions["meldcam"]
+    match = services.matches.log(1).match
+    assert (services.checks.get(match, 1).question.seat, match.game.position.seat) == (0, 1)
+
+
 def test_the_readers_refusal_reaches_the_page(worker):
     worker.set_up("cards")
     assert worker.ask("m/1/checks", ask="melds", sample="valid-table").status == 422

@@ -18,6 +18,7 @@ from webapp.game.verdicts import advise, judge
 from webapp.web import photos
 from webapp.web.commits import attempt, commit, earlier_answer, number_field, optional_number, perform, tap
 from webapp.web.cookies import remember
+from webapp.web.hosting import at_first
 from webapp.web.refusals import Refusal, no_pieces
 from webapp.web.samples import samples
 from webapp.web.services import services
@@ -97,7 +98,8 @@ def _sent_photo() -> tuple[bytes, str] | None:
 def create() -> Response:
     if answer := earlier_answer():
         return answer
-    game, question, rules, jpeg = g.game, _question(), g.game.rules, None
+    game, question = at_first("question", lambda: (g.game, _question()))
+    rules, jpeg = game.rules, None
     if photo := _sent_photo():
         reading, jpeg = services.hosting.photos.read(*photo, rules, g.match.id)
         if not reading.pieces:

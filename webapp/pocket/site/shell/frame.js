@@ -32,7 +32,7 @@ function follow(frame) {
   if (!page.URL.startsWith(APP)) return;
   // The address names the page, so that a reload brings it back.
   history.replaceState(null, "", page.URL === APP ? SITE : `#/${page.URL.slice(APP.length)}`);
-  if (page.documentElement.lang) speak((localStorage[LANGUAGE] = page.documentElement.lang));
+  if (page.documentElement.lang) speak((localStorage[LANGUAGE] = page.documentElement.lang.slice(0, 2)));
 }
 
 function addressedPage() {
