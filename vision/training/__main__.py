@@ -22,6 +22,12 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
     "--effort", type=click.FloatRange(0, min_open=True), default=1.0, help="Scales scenes and steps."
 )
 @click.option("--start", type=_FOLDER, help="Go on from these models, and skip the first round.")
+@click.option(
+    "--blend",
+    type=click.FloatRange(0, 1),
+    default=1.0,
+    help="The share of the second round's change to keep.",
+)
 @click.option("--seed", type=click.IntRange(0), default=0)
 def main(
     work: Path,
@@ -31,13 +37,13 @@ def main(
     only: tuple[str, ...],
     effort: float,
     start: Path | None,
+    blend: float,
     seed: int,
 ) -> None:
     """Train the networks into WORK/models. Run it again to go on from where it stopped."""
     try:
-        recipe = Recipe(
-            work, Art(art, work / "cache"), [Dataset(path) for path in data], hold_out, effort, seed, start
-        )
+        datasets = [Dataset(path) for path in data]
+        recipe = Recipe(work, Art(art, work / "cache"), datasets, hold_out, effort, seed, start, blend)
         recipe.run(work / "models", only or NETWORKS)
     except (DatasetError, PhotoError, FileNotFoundError) as error:
         raise click.UsageError(str(error)) from error

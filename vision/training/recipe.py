@@ -25,7 +25,7 @@ from vision.training.data.store import Store, example_of, has_shard, write_shard
 from vision.training.fitting.crop_tasks import AlignerTask, PlacerTask, ReaderTask
 from vision.training.fitting.detector_task import DetectorTask
 from vision.training.fitting.loop import Task, fit
-from vision.training.fitting.onnx_weights import restore
+from vision.training.fitting.onnx_weights import blend, restore
 from vision.training.scenes.cuts import training_scene
 
 
@@ -82,6 +82,8 @@ class Recipe:
     seed: int = 0
     start: Path | None = None
     """Trained networks that stand in for the first round."""
+    share: float = 1.0
+    """How much of the second round's change to the weights is kept."""
 
     @cached_property
     def _scenes(self) -> Path:
@@ -181,4 +183,8 @@ class Recipe:
         out.mkdir(parents=True, exist_ok=True)
         for name in only:
             self.train(SECOND, name, self._second_models)
-            shutil.copyfile(self._second_models / f"{name}.onnx", out / f"{name}.onnx")
+            file = f"{name}.onnx"
+            if self.share < 1:
+                blend(self._first_models / file, self._second_models / file, self.share, out / file)
+            else:
+                shutil.copyfile(self._second_models / file, out / file)

@@ -8,6 +8,9 @@ import pytest
 
 pytest.importorskip("torch", reason="needs the `train` extra")
 
+import onnx
+from onnx.numpy_helper import to_array
+
 from scorer import PRESETS, Piece
 from vision.boxes import BOXES
 from vision.marks.networks import default_folder
@@ -106,6 +109,11 @@ def test_training_again_heeds_what_changed(tmp_path, dataset):
     assert trained() not in (both, one)
     assert trained(held_out=["two.*"], seed=1) != one
     assert {path.name for path in tmp_path.glob("work/scenes/*/*")} == {"tiles"}
+
+    files = (default_folder() / "tiles.onnx").read_bytes(), trained(), trained(share=0.25)
+    start, end, between = (to_array(onnx.load_from_string(file).graph.initializer[-2]) for file in files)
+    assert np.abs(end - start).max() > 1e-4
+    assert np.allclose(between, 0.75 * start + 0.25 * end, atol=1e-6)
 
 
 def test_an_incomplete_start_is_refused_at_once(tmp_path):

@@ -48,3 +48,12 @@ def restore(task: Task, path: Path) -> None:
         task.step(np.random.default_rng(0), task.forward)
     for hook in hooks:
         hook.remove()
+
+
+def blend(before: Path, after: Path, share: float, out: Path) -> None:
+    """Weights `share` of the way from a network to what training made of it, which forget less."""
+    model = onnx.load(after)
+    for old, new in zip(onnx.load(before).graph.initializer, model.graph.initializer, strict=True):
+        start, end = map(onnx.numpy_helper.to_array, (old, new))
+        new.CopyFrom(onnx.numpy_helper.from_array(end + (1 - share) * (start - end), new.name))
+    onnx.save(model, out)
