@@ -114,9 +114,15 @@ class Screen:
         for seat, total in enumerate(totals):
             self(f"#total-{seat}").fill(str(total))
 
+    def axe_faults(self, only_rules=None):
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(Axe().axe_script)
+        options = {"resultTypes": ["violations"], **({"runOnly": only_rules} if only_rules else {})}
+        found = self.page.evaluate("async options => (await axe.run(options)).violations", options)
+        return [f"{fault['id']}: {node['html']}" for fault in found for node in fault["nodes"]]
+
     def assert_accessible(self):
-        results = Axe().run(self.page)
-        assert not results.violations_count, f"{self.page.url}\n{results.generate_report()}"
+        assert self.axe_faults() == []
 
 
 class Room:

@@ -1,7 +1,68 @@
-"""Keyboard, axe and narrow screens."""
+"""Every page by keyboard, under axe in both themes, and at three sizes in the longer languages."""
 
 import pytest
+import tour
 from playwright.sync_api import expect
+
+SIZES = ((360, 640), (844, 340), (1024, 768))
+LAYOUT_FAULTS = """(wanted) => {
+    const faults = [];
+    const name = (each) => each.id || each.textContent.trim().slice(0, 30) || each.outerHTML.slice(0, 80);
+    if (document.documentElement.scrollWidth > innerWidth) faults.push("scrolls sideways");
+    for (const each of document.querySelectorAll("a, button, summary, select, input")) {
+        const target = each.matches("[type=radio], [type=checkbox], [type=file]") ? each.closest("label") : each;
+        const { width, height } = target.getBoundingClientRect();
+        if (!target.checkVisibility()) continue;
+        if (Math.min(width, height) < 43.9) faults.push(`${name(target)} is ${width} by ${height}`);
+        if (target.matches("button, .button") && target.scrollWidth > width + 4) faults.push(`${name(target)} overflows`);
+    }
+    const needed = wanted ? [...document.querySelectorAll(wanted)].filter((each) => !each.hidden) : [];
+    if (wanted && !needed.length) faults.push(`no ${wanted}`);
+    for (const each of needed) {
+        const { left, width, top, bottom } = each.getBoundingClientRect();
+        const isSeen = (y) => each.contains(document.elementFromPoint(left + width / 2, y));
+        if (!isSeen(top + 3) || !isSeen(bottom - 3)) faults.push(`${name(each)} is out of view`);
+    }
+    return faults;
+}"""
+
+
+def faults_on(stops):
+    for name, screen, in_view in stops:
+        page, own_size = screen.page, screen.page.viewport_size
+        for width, height in SIZES:
+            page.set_viewport_size({"width": width, "height": height})
+            page.evaluate("scrollTo(0, 0)")
+            yield from (f"{name} at {width}: {fault}" for fault in page.evaluate(LAYOUT_FAULTS, in_view))
+        page.set_viewport_size(own_size)
+        for theme in ("dark", "light"):
+            page.emulate_media(color_scheme=theme)
+            # The theme changes colours alone.
+            only = ["color-contrast", "link-in-text-block"] if theme == "dark" else None
+            yield from (f"{name}, {theme}: {fault}" for fault in screen.axe_faults(only))
+
+
+def test_the_pages_without_a_match(room):
+    assert list(faults_on(tour.without_a_match(room, "es"))) == []
+
+
+def test_the_pages_of_a_match(room):
+    players = ["Ana", "Maria Aleksandra Wiśnia", "Bartek", "שרה", "Dan", "Ewa"]
+    assert list(faults_on(tour.a_match(room, "pl", players, never_opened_penalty=100))) == []
+
+
+def test_doubts_and_a_time_out(stage):
+    assert list(faults_on(tour.doubts_and_a_time_out(stage, "pt"))) == []
+
+
+@pytest.mark.parametrize("preset", ["polish", "cards", "spanish"])
+def test_the_crib_of_each_box_fits_one_screen_in_every_language(stage, preset):
+    phone = stage.phone(stage.host_url)
+    phone.set_up(["Ana", "Ben"], preset)
+    for language in ("es", "pl", "pt"):
+        tour.visit(phone, f"rules?lang={language}")
+        assert phone.page.evaluate(LAYOUT_FAULTS, "#crib") == [], language
+    assert phone.axe_faults() == []
 
 
 def tab_to(screen, selector):
@@ -12,99 +73,38 @@ def tab_to(screen, selector):
     pytest.fail(f"Tab never reaches {selector}")
 
 
-def test_a_game_can_be_set_up_played_and_corrected_from_the_keyboard(room):
-    laptop = room.tablet()
+def test_a_game_can_be_set_up_played_and_corrected_from_the_keyboard(stage):
+    laptop = stage.tablet()
     keys = laptop.page.keyboard
+
+    def leave_by(selector):
+        tab_to(laptop, selector)
+        with laptop.page.expect_navigation():
+            keys.press("Enter")
+
+    leave_by("#job-match")
     for name in ("Ana", "Ben"):
         tab_to(laptop, "[name=player]")
         keys.type(name)
-    tab_to(laptop, "[data-move='-1']")
+    tab_to(laptop, "[data-move-up]")
     keys.press("Enter")
-    expect(laptop("[name=player]").first).to_have_value("Ben")
-    tab_to(laptop, "#setup .primary")
-    with laptop.page.expect_navigation():
-        keys.press("Enter")
+    leave_by("#setup .primary")
 
     expect(laptop(".seats .name")).to_have_text(["Ben", "Ana"])
     tab_to(laptop, "#end-turn")
     for turn in (1, 2):
-        expect(laptop("#end-turn")).to_be_enabled()
+        laptop.take_a_moment()
         keys.press("Space")
         expect(laptop(".turn")).to_contain_text(f"turn {turn}")
 
-    laptop.go("Ruling")
-    laptop.leave_by("Tap it in")
+    laptop.go("Check")
+    leave_by(".sources button")
     laptop.tap_in("r1 r2 r3 k1")
     expect(laptop(".row [data-piece]")).to_have_count(4)
     laptop("[data-piece='2']").focus()
     tab_to(laptop, "[data-piece='3']")
     keys.press("Enter")
+    laptop("#picker .keypad button").last.focus()
     tab_to(laptop, "#picker [value=remove]")
     keys.press("Enter")
     expect(laptop("#verdict")).to_have_attribute("data-state", "legal")
-
-
-def test_rows_are_split_joined_and_added_to_in_two_taps(room):
-    phone = room.phone(room.host_url)
-    phone.go("Try it")
-    phone.assert_accessible()
-    phone.photograph("opening-27")
-    expect(phone("#verdict")).to_have_attribute("data-state", "legal")
-    phone("#photo [data-piece]").nth(1).click()
-    phone.press("Start a new row here")
-    expect(phone(".row.illegal")).to_have_count(2)
-    phone(".row-menu summary").first.click()
-    phone.assert_accessible()
-    phone.press("Join", "#join")
-    expect(phone(".row.legal")).to_have_count(1)
-    phone.press("Add a piece to row 1")
-    phone.assert_accessible()
-    phone("#picker [value=r11]").click()
-    expect(phone(".row.legal [data-piece]")).to_have_count(4)
-    # Only a piece that is added on the photo gets an outline there.
-    expect(phone("#photo polygon")).to_have_count(3)
-    phone("#photo").click(position={"x": 20, "y": 20})
-    phone("#picker [value=k1]").click()
-    expect(phone(".row.illegal [data-piece]")).to_have_count(5)
-    expect(phone("#photo polygon")).to_have_count(4)
-
-
-@pytest.mark.parametrize(
-    ("preset", "language", "meld"), [("Polish", "pl", "g11 y11 b11"), ("Spanish", "pt", "o12 c12 e12")]
-)
-def test_every_page_passes_axe_and_fits_a_phone(room, preset, language, meld):
-    phone = room.phone(room.host_url)
-    home = phone.set_up(["Ana", "Maria Aleksandra Wiśnia"], preset, never_opened_penalty=100).partition("?")[
-        0
-    ]
-    root = room.host_url.partition("?")[0]
-
-    def visit(url):
-        phone.page.goto(f"{url}?lang={language}")
-        phone.assert_accessible()
-
-    def submit(selector):
-        with phone.page.expect_navigation():
-            phone(selector).click()
-
-    visit(home)
-    phone.edit(phone("#end-turn"))
-    phone.assert_accessible()
-    visit(f"{home}hint")
-    submit(".sources button")
-    phone.tap_in(meld)
-    expect(phone("#steps")).to_be_visible()
-    phone.assert_accessible()
-    phone.page.goto(f"{home}games/1")
-    phone("#total-0").fill("0")
-    phone("#total-1").fill("12")
-    expect(phone("#preview button")).to_be_visible()
-    phone.assert_accessible()
-    submit("#preview button")
-    for url in (
-        *(home + page for page in ("standings", "ruling", "rules", "table")),
-        root,
-        f"{root}history/",
-        f"{root}nowhere",
-    ):
-        visit(url)

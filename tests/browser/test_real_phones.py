@@ -2,10 +2,12 @@
 
 import io
 import re
+import time
 
-import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
+
+from vision.shipped import SAMPLE_IMAGES
 
 RECORD_UPLOADS = """
     const send = window.fetch;
@@ -19,17 +21,17 @@ RECORD_UPLOADS = """
 """
 
 
-@pytest.fixture
-def tablet(room):
+def playing(room):
+    """A tablet whose clock runs, and the players' invitation."""
     tablet = room.tablet()
-    tablet.invitation = tablet.set_up(["Ana", "Ben", "Cal"], turn_seconds=600)
-    tablet.press("Start the clock")
-    expect(tablet("#end-turn")).to_have_text("End turn")
-    return tablet
+    invitation = tablet.set_up(["Ana", "Ben", "Cal"], turn_seconds=600)
+    tablet.edit(tablet("#end-turn"))
+    return tablet, invitation
 
 
-def test_a_lost_answer_a_double_tap_and_a_dead_connection(room, tablet):
-    phone, tries = room.phone(tablet.invitation), []
+def test_a_lost_answer_and_a_dead_connection(room):
+    tablet, invitation = playing(room)
+    phone, tries = room.phone(invitation), []
     phone.press("Pause")
     expect(tablet("#end-turn")).to_have_text("Resume")
 
@@ -39,7 +41,7 @@ def test_a_lost_answer_a_double_tap_and_a_dead_connection(room, tablet):
             return route.continue_()
         url = re.sub(r"//[^:]*", "//127.0.0.1", route.request.url)
         route.fetch(
-            url=f"{url}?{tablet.invitation.partition('?')[2]}",
+            url=f"{url}?{invitation.partition('?')[2]}",
             headers={"x-tap": tries[0], "content-type": "application/x-www-form-urlencoded"},
             max_redirects=0,
         )
@@ -51,8 +53,9 @@ def test_a_lost_answer_a_double_tap_and_a_dead_connection(room, tablet):
     assert tries == [tries[0]] * 2
     expect(tablet("progress")).to_have_attribute("max", re.compile(r"^630\b"))
 
-    tablet.press("Resume")
-    tablet.page.get_by_role("button", name="End turn").dblclick(delay=80)
+    tablet.take_a_moment()
+    tablet.edit(tablet("#end-turn"))
+    tablet.press("Drew")
     expect(phone(".turn")).to_contain_text("turn 2")
 
     # From now on requests neither fail nor get an answer.
@@ -69,8 +72,8 @@ def test_a_lost_answer_a_double_tap_and_a_dead_connection(room, tablet):
     expect(phone("#offline")).to_be_hidden()
 
 
-def test_photos_are_shrunk_upright_and_bad_ones_get_a_message(room, tablet, samples):
-    phone = room.phone(tablet.invitation, script=RECORD_UPLOADS)
+def test_photos_are_shrunk_upright_and_bad_ones_get_a_message(room, samples):
+    phone = room.phone(playing(room)[1], script=RECORD_UPLOADS)
 
     def upload(name, content):
         phone("[capture]").set_input_files({"name": name, "mimeType": "image/jpeg", "buffer": content})
@@ -92,7 +95,79 @@ def test_photos_are_shrunk_upright_and_bad_ones_get_a_message(room, tablet, samp
 
     # Android drops the page while the camera is open.
     with phone.page.expect_file_chooser():
-        phone("label:has([capture])").click()
+        phone("#challenge label").click()
     phone.page.reload()
     expect(phone("#message")).to_contain_text("The game is safe")
     expect(phone("#player")).to_have_text("Ana")
+
+
+def test_the_message_that_the_computer_did_not_answer_goes_once_it_has(stage):
+    phone = stage.phone(
+        stage.host_url,
+        script="const wait = setTimeout; setTimeout = (f, ms) => wait(f, ms < 3000 ? ms / 10 : ms);",
+    )
+    phone.set_up(["Ana", "Ben"])
+    phone.page.context.set_offline(True)
+    phone.press("Start the clock")
+    expect(phone("#message")).to_contain_text("The computer did not answer")
+    phone.page.context.set_offline(False)
+    expect(phone("#message")).to_be_hidden()
+
+
+def test_a_double_tap_is_one_step(stage):
+    tablet, _ = playing(stage)
+
+    def tap_twice(button):
+        """The first tap has been answered by the second, which is 200 ms later by its own time stamp."""
+        tablet.take_a_moment()
+        box, seen = tablet(button).bounding_box(), tablet("#page").get_attribute("data-seen")
+        mouse, now = tablet.page.context.new_cdp_session(tablet.page), time.time()
+        spot = {"x": box["x"] + 20, "y": box["y"] + 20, "button": "left", "clickCount": 1}
+        for moment in (now, now + 0.2):
+            with tablet.page.expect_response("**/clock"):
+                for kind in ("mousePressed", "mouseReleased"):
+                    mouse.send("Input.dispatchMouseEvent", {"type": kind, "timestamp": moment, **spot})
+            expect(tablet("#page")).not_to_have_attribute("data-seen", seen)
+        tablet.page.reload()
+        return tablet(".turn").inner_text()
+
+    tablet.edit(tablet("[value=pause]"))
+    assert tap_twice("#end-turn") == "Game 1 · turn 1"
+    assert tap_twice("#drew") == "Game 1 · turn 2"
+    assert tap_twice("#drew") == "Game 1 · turn 3"
+    assert tap_twice("#undo") == "Game 1 · turn 2"
+
+
+def test_phones_that_score_together_see_each_other_and_keep_their_own_player(stage):
+    tablet, invitation = playing(stage)
+    phone = stage.phone(invitation)
+    phone.edit(phone("#rummikub"))
+    phone("#total-2").fill("5")
+    expect(tablet("#total-2")).to_have_value("5")
+    tablet("#total-2").fill("8")
+    expect(phone("#total-2")).to_have_value("8")
+    expect(phone("#total-2")).to_be_focused()
+
+    # While the camera is open for Ben, his total is typed elsewhere and Cal's is taken off.
+    with phone.page.expect_file_chooser() as camera:
+        phone("#next-rack label").click()
+    tablet("#total-1").fill("3")
+    tablet("#total-2").fill("")
+    expect(phone("#next-rack")).to_contain_text("Cal")
+    stage.lay_out("rack r4 r5")
+    camera.value.set_files(SAMPLE_IMAGES / "rack.jpg")
+    expect(phone("#actions")).to_contain_text("Enter 9 for Ben")
+
+
+def test_a_switch_of_language_keeps_the_form_and_leaves_the_address(stage):
+    phone = stage.phone(stage.host_url)
+    phone.follow("#job-match")
+    phone("#add-player").click()
+    phone("[name=player]").nth(4).fill("Ewa")
+    phone("[value=spanish][name=preset]").check()
+    phone.choose("Español")
+    expect(phone("h1")).to_have_text("Nueva partida")
+    expect(phone("[name=player]:visible").last).to_have_value("Ewa")
+    expect(phone("[value=spanish][name=preset]")).to_be_checked()
+    expect(phone("[name=top_rank]")).to_have_value("12")
+    expect(phone.page).to_have_url(re.compile(r"/new$"))

@@ -30,7 +30,7 @@ def without_a_match(room, language):
     for name, address, in_view in (
         ("timer", "/timer", "#time, .controls button"),
         ("invite-home", "/invite", "main > .card:first-child img"),
-        ("try", "/try", "#own .primary"),
+        ("try", "/try", ""),
         ("refusal", "/nowhere", "main a"),
     ):
         visit(host, address)
@@ -39,7 +39,7 @@ def without_a_match(room, language):
     host.follow("#own .sources button")
     host.tap_in("r4 r5 r6 | k9")
     expect(host(".row [data-piece]")).to_have_count(4)
-    yield "keypad", host, ""
+    yield "keypad", host, "#keys summary"
 
 
 def a_match(room, language, players, preset="classic", **settings):
@@ -118,7 +118,7 @@ def doubts_and_a_time_out(stage, language):
         with phone.page.expect_navigation():
             phone("main [capture]").last.set_input_files(SAMPLE_IMAGES / "rack.jpg")
 
-    send("r4 r5?o5 r6 | k1 k2 k3 b7 b8 b9 !two_melds | o1?o7 o2?- o3 o4 | rack k9 b2")
+    send("r4 r5?o5 r6 | k1 k2 k3 !two_melds b7 b8 b9 | o1?o7 o2?- o3 o4 | rack k9 b2")
     yield "doubt", phone, "#verdict h2"
     send("rack k9 b2 r3")
     yield "rack-as-table", phone, "#verdict"
@@ -133,5 +133,5 @@ def doubts_and_a_time_out(stage, language):
     tablet.edit(tablet("#end-turn"))
     expect(tablet("#demand")).to_be_visible()
     yield "time-out", tablet, f"#demand, #restore h2, #restore li:first-child, {CLOCK_BUTTONS}"
-    send("rack k9 b2 r3 | k13 o1 !left_out", "/m/1/games/1")
+    send("rack k9 b2 r3 | k13 o1", "/m/1/games/1")
     yield "left-out", phone, "#not-counted button"

@@ -1,7 +1,7 @@
 import { CLOCK_FILES, CLOCK_FLOOR, FLOOR, lackingFunctions, lackingProperties, lackingSelectors } from "./floors.js";
 
 // A browser without these skips them, and the page is only plainer.
-const HARMLESS_PROPERTIES = ["accent-color", "appearance", "color-scheme", "outline", "user-select", "-webkit-text-size-adjust"];
+const HARMLESS_PROPERTIES = ["accent-color", "appearance", "color-scheme", "outline", "text-size-adjust", "user-select"];
 const HARMLESS_FEATURES = ["css-appearance", "css-focus-visible", "prefers-color-scheme"];
 
 function holding(floor) {

@@ -119,3 +119,28 @@ def test_a_rack_is_not_exported_while_its_game_is_played(keeping):
     assert data_set(keeping).namelist() == []
     phone.score(0, 1, 2)
     assert len(data_set(keeping).namelist()) == 3
+
+
+def test_thinking_time_is_the_mean_of_a_player_s_turns(evening, phone):
+    for seconds in (10, 5, 5, 40):
+        evening.wait(seconds)
+        phone.tap("end")
+    phone.score(0, 1, 2)
+    assert "Ana 1 1 100% 0 +3 0:25 Ben 1 0 0% 0 -1 0:05" in evening.host.get("/history/").text
+
+
+@pytest.mark.parametrize(
+    ("seen", "ask", "edit", "reason"),
+    [
+        ("r4 r5?o5 r7", "melds", "change", "as a piece or a warning is still unsettled: 1"),
+        ("r4 r5", "melds", "append", "not by tapping its place in the photo: 1"),
+        ("r4", "melds", "remove", "as every piece was removed: 1"),
+        ("rack r4", "hint", "change", "until its game is over, as it shows a rack: 1"),
+    ],
+)
+def test_a_kept_photo_that_cannot_be_exported_says_why(evening, phone, seen, ask, edit, reason):
+    evening.host.post("/history/keep-photos", keep="on")
+    phone.edit(phone.photograph(seen, ask), edit, number=0, piece="r3")
+    page = evening.host.get("/history/").text
+    assert "Kept: 1. Ready to export: 0." in page
+    assert reason in page

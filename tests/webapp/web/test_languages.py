@@ -95,3 +95,22 @@ def test_rulings_and_refusals_are_translated(phone):
     assert "[4 vermelho] [5 vermelho] [7 vermelho] tem um buraco" in phone.photograph("r4 r5 r7").text
     assert "o arquivo está vazio" in phone.upload(b"").text
     assert "não é uma foto JPEG" in phone.upload(b"text").text
+
+
+def test_an_old_tab_does_not_switch_the_language_back(phone):
+    phone.get("?lang=pl")
+    phone.get("?lang=es")
+    assert "Pasar el turno" in phone.get("?lang=pl", **{"X-Seen": "earlier"}).text
+    assert "Pasar el turno" in phone.get().text
+
+
+def test_a_right_to_left_name_is_isolated_wherever_it_stands_in_text(evening):
+    name = "שרה 2"
+    phone = evening.match(players=[name, "Ben"])
+    phone.tap("start")
+    pages = [phone.photograph("rack r1", "hint", seat=0), phone.photograph("r1 r2 r3", "turn"), phone.get()]
+    pages += [phone.post("games/1/out", seat=0), phone.score(0, 5), phone.get(), phone.post("finish")]
+    pages += [evening.host.get("/history/"), phone.post("reopen", reopen="yes"), evening.host.get()]
+    assert all(name in page.text for page in pages)
+    for page in pages:
+        assert name not in page.text.replace(f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}", "")

@@ -1,10 +1,12 @@
 import io
 import re
+from typing import get_args
 
 import pytest
 from PIL import ExifTags, Image
 
 from scorer import PRESETS
+from vision.photo_errors import PhotoCode, PhotoError
 from vision.reading import WrongBoxError
 from webapp.server import photo_desk
 from webapp.storage.checks import MOST_PER_GAME
@@ -193,3 +195,16 @@ def test_a_match_offers_the_samples_of_its_own_box(evening):
     page = phone.get("ruling")
     assert re.findall(r'name="sample" value="([^"]*)"', page.html) == ["polish-table"]
     assert phone.client.get(page.find(r'<img src="([^"]*jpg)"')).mimetype == "image/jpeg"
+
+
+@pytest.mark.parametrize("code", get_args(PhotoCode))
+def test_every_refused_photo_says_what_to_do_next(evening, phone, code):
+    evening.reader.next = WrongBoxError("", "cards") if code == "wrong_box" else PhotoError.of(code, "a.jpg")
+    message = phone.upload(evening.jpeg()).find(r'<p class="card">(.*?)</p>')
+    assert re.search(r"\. (Take|Turn on|Photograph|To play with them, choose) ", message), message
+
+
+def test_a_piece_can_be_added_after_all_were_removed_and_never_to_a_row_that_is_left_out(phone):
+    page = phone.photograph("r4 | rack@100,700,50 k9 b2")
+    assert 'class="keypad"' in phone.edit(page, "remove", number=0).find(r'id="typing"(.*?)</form>')
+    assert "[blue 7] is too short" in phone.edit(page, "place", piece="b7", x=200, y=700).text

@@ -121,3 +121,39 @@ def test_photos_go_when_the_next_game_starts(evening, phone):
     phone.post("games", after=1)
     assert phone.get(f"{page.path}/photo.jpg").status == 404
     assert evening.services.database.value("SELECT count(*) FROM photos") == 0
+
+
+def test_rummikub_turns_the_clock_into_the_sheet_and_each_photo_leads_on(evening, phone):
+    phone.tap("end")
+    assert "Photograph the rack of Cal" in phone.post("games/1/out", seat=1, on_clock="yes").text
+    page = phone.photograph("rack r5 J", "score", seat=2, onward="yes")
+    assert "[red 5] [joker] Change" in page.text
+    assert "Photograph the rack of Ana" in page.text
+    tablet = evening.host.get(phone.home)
+    assert tablet.find(r'id="total-2"[^>]*value="(\d*)"') == "35"
+    assert "[red 5]" not in tablet.text
+    figures = phone.photograph("rack k1", "score", seat=0, onward="yes").field("figures")
+    assert "Game 1 goes to: Ben" in phone.post("games/1/confirm", figures=figures, on_clock="yes").text
+    assert "Ana -1 Ben +36 ★1 starts Cal -35" in phone.post("games", after=1).text
+
+
+def test_a_rack_in_doubt_or_just_entered_elsewhere_is_not_entered_unasked(phone):
+    assert phone.photograph("rack r5?r6", "score", seat=1, onward="yes").state == "doubt"
+    seen = phone.get().find(r'data-seen="(\d+)"')
+    phone.post("games/1/total", seat=1, total=9)
+    assert "Enter 5 for Ben" in phone.photograph("rack r5", "score", seat=1, onward="yes", seen=seen).text
+
+
+def test_tiles_that_were_left_out_are_named_beside_the_total(phone):
+    page = phone.photograph("rack r5 r9 b2 | k13 o1", "score", seat=1, onward="yes")
+    assert re.search(r"This rack counts 16 .* \[black 13\] \[orange 1\] Count them too: 30", page.text)
+    assert "Enter 30 for Ben" in phone.edit(page, "count_left_out").text
+    phone.edit(page, "undo")
+    assert "Enter 16 for Ben" in phone.edit(page, "vouch").text
+
+
+def test_after_a_false_rummikub_a_pause_is_a_pause(phone):
+    phone.post("games/1/out", seat=0)
+    phone.tap("start")
+    assert phone.tap("pause").player == "Ana"
+    assert "who went out?" in phone.post("games/1/out", seat=0, on_clock="yes").text

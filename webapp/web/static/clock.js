@@ -12,7 +12,7 @@ let told, stage, stamp, settledAt;
 function draw() {
   const running = told.phase === "running";
   const pace = running ? -1 : told.phase === "untimed" ? 1 : 0;
-  const left = Math.max(0, told.left + (pace * (performance.now() - told.at)) / 1000);
+  const left = Math.max(0, told.left + (pace * (performance.now() - told.arrived)) / 1000);
   const whole = Math.ceil(left);
   const text = `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
   for (const face of document.querySelectorAll("[data-time]")) {
@@ -33,7 +33,7 @@ function hear({ clock, arrived }) {
   const [phase, left, newStamp] = clock.split(" ");
   if (stamp !== undefined && newStamp !== stamp) settledAt = arrived + SETTLE_MS;
   stamp = newStamp;
-  told = { phase, left: Number(left), at: arrived };
+  told = { phase, left: Number(left), arrived };
   draw();
 }
 

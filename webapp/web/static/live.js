@@ -1,6 +1,6 @@
 // Keeps a match's page up to date. It asks for itself again, and the server holds the answer until
 // the match changes or five seconds pass. Silence for longer than that means a dead connection.
-import { fetchWithin, pause, takeIn } from "./page.js";
+import { fetchWithin, newAborter, pause, takeIn } from "./page.js";
 
 const root = document.documentElement;
 const SILENCE_MS = 8000;
@@ -28,7 +28,7 @@ async function follow() {
     const seen = root.dataset.version;
     const began = performance.now();
     try {
-      asking = new AbortController();
+      asking = newAborter();
       const headers = { "X-Seen": seen, "X-Wait": caughtUp ? "yes" : "" };
       const response = await fetchWithin(SILENCE_MS, location.pathname + location.search, { headers }, asking);
       if ([403, 404].includes(response.status)) return leave();

@@ -1,4 +1,4 @@
-// Closes the menu after a choice or a tap elsewhere, and keeps a language switch out of the address.
+// Closes the menu after a choice, and keeps a language switch out of the address.
 
 const menu = () => document.getElementById("menu");
 

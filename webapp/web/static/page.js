@@ -29,15 +29,27 @@ export async function takeIn(response, own = false) {
     const fresh = new DOMParser().parseFromString(html, "text/html");
     // Another tab has switched the language, and the scripts' own words lie outside of the page.
     if (fresh.documentElement.lang !== root.lang) return location.reload();
+    const top = document.querySelector("main > *");
     morph(document.getElementById("page"), fresh.getElementById("page"));
+    // The page has turned to something else, such as the winner.
+    if (!document.contains(top) && top.id !== document.querySelector("main > *").id) scrollTo(0, 0);
   }
   if (document.getElementById("message-text").textContent === word("unsent")) say("");
   noteAnswer(response.headers.get("X-Now"), own);
   announce("refreshed", { clock: response.headers.get("X-Clock"), arrived });
 }
 
+// Before Safari 12.1 it exists, but does not stop a fetch.
+// eslint-disable-next-line no-restricted-globals
+export const newAborter = () => new AbortController();
+
 /** A fetch that gives up after `ms`, body included: a dead connection never fails by itself. */
-export function fetchWithin(ms, url, options, controller = new AbortController()) {
-  setTimeout(() => controller.abort(), ms);
-  return fetch(url, { ...options, cache: "no-store", credentials: "same-origin", signal: controller.signal });
+export function fetchWithin(ms, url, options, aborter = newAborter()) {
+  return new Promise((answered, failed) => {
+    setTimeout(() => {
+      aborter.abort();
+      failed(new Error(`No answer from ${url}`));
+    }, ms);
+    fetch(url, { ...options, cache: "no-store", credentials: "same-origin", signal: aborter.signal }).then(answered, failed);
+  });
 }

@@ -9,7 +9,7 @@ const shown = () => document.getElementById("page").dataset.seen;
 
 let seen = shown();
 let hostTime = { now: Number(document.documentElement.dataset.now), date: Date.now() };
-let lastTap = { at: -Infinity };
+let lastTap = { time: -Infinity };
 let tap = lastTap;
 
 /** After each answer from the server. `own` is whether it answers this device's tap. */
@@ -24,10 +24,10 @@ export function noteAnswer(now, own) {
 // The second half of a double tap was aimed at what the first half saw.
 document.addEventListener(
   "click",
-  ({ clientX: x, clientY: y, timeStamp: at, isTrusted }) => {
+  ({ clientX: x, clientY: y, timeStamp: time, isTrusted }) => {
     if (!isTrusted) return;
-    const isRepeat = at - lastTap.at < REACTION_MS && Math.hypot(x - lastTap.x, y - lastTap.y) < FINGER_PX;
-    tap = { x, y, at, seen: isRepeat ? lastTap.seen : seen };
+    const isRepeat = time - lastTap.time < REACTION_MS && Math.hypot(x - lastTap.x, y - lastTap.y) < FINGER_PX;
+    tap = { x, y, time, seen: isRepeat ? lastTap.seen : seen };
     if (!isRepeat) lastTap = tap;
   },
   true,

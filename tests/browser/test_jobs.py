@@ -1,0 +1,115 @@
+"""Each frequent job, and the taps that it takes. A photo is three. Nothing may need a scroll."""
+
+import re
+
+from PIL import Image
+from playwright.sync_api import expect
+
+
+def test_each_job_takes_no_more_taps_than_it_must(room):
+    tablet = room.tablet()
+    invitation = tablet.set_up(["Ana", "Ben", "Cal", "Dee"], "cards", turn_seconds=600, finish_games=1)
+    phone = room.phone(invitation)
+
+    def taps_since():
+        taps, phone.taps, tablet.taps = phone.taps + tablet.taps, 0, 0
+        return taps
+
+    # A guest, from the first page, under the house's last rules.
+    phone.choose("Home")
+    phone.shoot("#job-melds label", "cards-table")
+    expect(phone("#verdict")).to_have_attribute("data-state", "legal")
+    assert taps_since() == 3
+    phone.follow(".brand")
+    phone.shoot("#job-rack label", "cards-hand-2")
+    expect(phone("#verdict")).to_contain_text(re.compile(r"counts 55\s+It could not open"))
+    assert taps_since() == 3
+    phone.follow(".brand")
+    phone.follow("#carry-on a")
+
+    # The start: Ben drew the highest card.
+    expect(tablet("#deal")).to_contain_text("Deal 14 each. Whoever draws the highest piece starts")
+    tablet.tap("#seats button:has-text('Ben')")
+    expect(tablet("#player")).to_have_text("Ben")
+    tablet.tap("#end-turn")
+    expect(phone("#time")).to_be_visible()
+    assert taps_since() == 2
+
+    # A challenge. The clock stands from the first tap, while the camera is still open.
+    phone.take_a_moment()
+    phone.shoot("#challenge label", "cards-table")
+    expect(tablet("#shown #verdict")).to_contain_text("Ben: the turn is legal")
+    expect(tablet("html")).to_have_attribute("data-stage", "paused")
+    phone.tap("#resume button")
+    expect(tablet("html")).to_have_attribute("data-stage", "running")
+    expect(tablet("#shown")).to_be_hidden()
+    assert taps_since() == 3 + 1
+
+    # Scoring four players.
+    tablet.take_a_moment()
+    tablet.tap("#rummikub")
+    racks = (("Cal", "cards-hand", 2, 31), ("Dee", "cards-hand-2", 3, 55), ("Ana", "cards-hand", 0, 31))
+    for name, sample, seat, total in racks:
+        expect(phone("#next-rack")).to_contain_text(name)
+        with phone.page.expect_navigation():
+            phone.shoot("#next-rack label", sample)
+        expect(tablet(f"#total-{seat}")).to_have_value(str(total))
+    tablet.take_a_moment()
+    tablet.tap("#confirm")
+    expect(tablet("#winners")).to_contain_text("Ben")
+    expect(tablet("#standings tbody tr").first).to_contain_text("+117")
+    assert taps_since() == 11
+
+    with tablet.page.expect_download() as download:
+        tablet.tap("#save-picture")
+    with Image.open(download.value.path()) as picture:
+        colours = {colour for _, colour in picture.convert("RGB").getcolors(10**6)}
+    assert {(0xF2, 0xC1, 0x4E), (0x7C, 0xC9, 0xFF)} < colours, "the winner in gold, and Ben's own colour"
+
+
+def test_the_timer_needs_no_match(stage):
+    phone = stage.phone(stage.host_url)
+    phone.page.clock.install()
+    phone.tap("#job-timer")
+    phone.tap("#end-turn")
+    assert phone.taps == 2
+    phone.page.clock.fast_forward(61_000)
+    expect(phone("#demand")).to_be_visible()
+    phone.tap("#time")
+    expect(phone("html")).to_have_attribute("data-stage", "running")
+    phone.press("Pause")
+    phone.press("Longer turns")
+    left = phone("#time").inner_text()
+    phone.page.clock.fast_forward(30_000)
+    assert "1:00" < left == phone("#time").inner_text()
+
+
+def test_a_reading_is_questioned_and_corrected_in_two_taps(stage):
+    phone = stage.phone(stage.host_url)
+    stage.lay_out("@200,150,120 r4 r5 r6 | @200,400,120 k1 k2 k4 | rack@200,750,120 b9 o2")
+    phone.shoot("#job-melds label", "rack")
+    phone.tap("#photo [data-piece='1']")
+    expect(phone("#verdict")).to_contain_text(re.compile(r"This meld is valid.*Not enough to open", re.S))
+    phone.take_a_moment()
+    phone.press("Back to the whole table")
+    expect(phone(".row")).to_have_count(2)
+
+    phone(".row [data-piece='1']").click()
+    phone.press("Start a new row here")
+    expect(phone(".row.illegal")).to_have_count(3)
+    phone.press("More for row 1")
+    phone("#join button").first.click()
+    expect(phone(".row.legal")).to_have_count(1)
+    phone.press("Add a piece to row 1")
+    phone("#picker [value=r7]").click()
+    expect(phone(".row.legal [data-piece]")).to_have_count(4)
+
+    # A tile that was left out is offered, not added again.
+    phone("#photo .left-out polygon").first.click()
+    expect(phone("#left-out button")).to_be_focused()
+    expect(phone("#picker")).to_be_hidden()
+    # Only a piece that is added on the photo gets an outline there.
+    expect(phone("#photo polygon")).to_have_count(8)
+    phone("#photo").click(position={"x": 160, "y": 110})
+    phone("#picker [value=k5]").click()
+    expect(phone("#photo polygon")).to_have_count(9)
