@@ -14,7 +14,8 @@ from vision.marks.calibration import odds_of
 from vision.marks.crops import Floats, Pyramid, Window
 from vision.marks.mark import Mark, poses_of
 
-_NUMERAL = (Window(18, 18, 24),)
+_NUMERAL = (Window(16, 12, 24),)
+"""Low, since a numeral near its tile's edge would bring in the table as ink."""
 _STEPS = 48
 _READERS_SAY, _READERS_MOST = 0.7, 6
 """The share of the reader's log odds that counts, once for a whole ink, and their limit."""
