@@ -5,6 +5,7 @@ import re
 import secrets
 import subprocess
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
 from email.message import Message
 from pathlib import Path
@@ -93,13 +94,16 @@ class Device:
         body, kind = urlencode(form, doseq=True).encode(), "application/x-www-form-urlencoded"
         return self.request("POST", path, body, Content_Type=kind, X_Tap=token or secrets.token_hex(8))
 
-    def upload(self, jpeg: bytes, token: str = "") -> Reply:
+    def upload(
+        self, jpeg: bytes, token: str = "", path: str = "checks", form: Mapping[str, object] | None = None
+    ) -> Reply:
         boundary = token or secrets.token_hex(16)
         part = f"--{boundary}\r\nContent-Disposition: form-data; name="
-        head = f'{part}"ask"\r\n\r\nmelds\r\n{part}"photo"; filename="table.jpg"\r\n\r\n'
+        fields = (f'{part}"{name}"\r\n\r\n{value}\r\n' for name, value in (form or {"ask": "melds"}).items())
+        head = "".join(fields) + f'{part}"photo"; filename="table.jpg"\r\n\r\n'
         body = head.encode() + jpeg + f"\r\n--{boundary}--\r\n".encode()
         kind = f"multipart/form-data; boundary={boundary}"
-        return self.request("POST", "checks", body, Content_Type=kind, X_Tap=boundary)
+        return self.request("POST", path, body, Content_Type=kind, X_Tap=boundary)
 
     def set_up_match(self, **settings: object) -> str:
         """For the host. Returns the players' invitation."""

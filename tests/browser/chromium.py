@@ -9,7 +9,7 @@ TABLET = {"viewport": {"width": 1024, "height": 768}, "has_touch": True}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 
 
-def launch(playwright):
+def launch(playwright, *more_flags):
     """The system's Chromium, or else the one that Playwright has downloaded."""
     found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     flags = [
@@ -17,6 +17,7 @@ def launch(playwright):
         "--no-proxy-server",
         "--disable-gpu",
         "--disable-quic",
+        *more_flags,
     ]
     return playwright.chromium.launch(executable_path=next(found, None), args=flags)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from msgspec import Struct
 
 from scorer import Piece
-from vision.reading import Place, Point
+from vision.reading import Place, Point, Reading
 from webapp.game.draft import Draft
 from webapp.game.refusals import Refused
 from webapp.game.stack import Stack
@@ -115,6 +115,16 @@ class CountLeftOut(Edit, frozen=True):
 class Vouch(Edit, frozen=True):
     def apply(self, draft: Draft) -> Draft:
         return draft.vouched_for()
+
+
+class AddPhoto(Edit, frozen=True):
+    draft: Draft
+    """With the photo joined to it."""
+    reading: Reading
+    """Of that photo alone."""
+
+    def apply(self, draft: Draft) -> Draft:
+        return self.draft
 
 
 class Replace(Edit, frozen=True):

@@ -23,6 +23,8 @@ Code = Literal[
     "rack_in_doubt",
     "secret_rack",
     "edit_does_not_fit",
+    "table_changed",
+    "no_overlap",
 ]
 
 

@@ -8,7 +8,7 @@ from msgspec.json import decode
 
 from scorer import RuleSet
 from webapp.game.checks import Check, Question
-from webapp.game.corrections import Corrections
+from webapp.game.corrections import AddPhoto, Corrections
 from webapp.game.draft import Draft
 from webapp.game.match import Match
 from webapp.storage.database import Database
@@ -89,6 +89,8 @@ class Checks:
     def save_corrections(self, check: Check, corrections: Corrections) -> None:
         draft = corrections.draft
         kept = self.keep_photos and draft.corrected and bool(draft.size) and not check.question.sample
+        # Pieces that only an added photo shows would be false labels on the first.
+        kept = kept and not any(isinstance(step.edit, AddPhoto) for step in corrections.done)
         sql = f"UPDATE checks SET edits = ?, kept = ? WHERE {_ONE}"
         self._db.run(sql, to_json(corrections.edits), kept, check.match_id, check.id)
 

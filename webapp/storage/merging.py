@@ -18,6 +18,7 @@ from webapp.storage.encoding import EDIT_LIST, EventRow
 from webapp.storage.format_1 import IMPORTED
 from webapp.storage.formats import upgrade
 from webapp.storage.matches import Matches, new_key
+from webapp.storage.sightings import Sightings
 
 Rows = Sequence[EventRow]
 _NO_GAME = 0
@@ -40,6 +41,7 @@ class _Merger:
     def __init__(self, database: Database, other: sqlite3.Connection) -> None:
         self._db, self._other = database, other
         self._matches, self._checks = Matches(database), Checks(database)
+        self._sightings = Sightings(database)
         self._alive = dict(other.execute("SELECT name, value FROM settings").fetchall()).get("alive", 0)
 
     def take(self, stored: sqlite3.Row) -> int | None:
@@ -75,6 +77,8 @@ class _Merger:
         if ours and log.match.is_playing:  # Here, that number may be another check's: even a rack's.
             log = self._matches.perform(log, ShowRuling(None), self._alive)
         self._checks.delete_outlived(log.match)
+        self._sightings.delete_after(log.match, _common(ours, theirs))
+        self._sightings.delete_outlived(log.match)
         return self._matches.perform(log, StopForDowntime(), self._alive)
 
     def _take_checks(self, stored: sqlite3.Row, match: Match, common: int) -> bool:
@@ -87,6 +91,9 @@ class _Merger:
             game = row["game"] if row["game"] <= common else _NO_GAME
             if row["kept"] or (game == match.game.stamp and not match.finished):
                 took |= self._take_check(row, match.id, game)
+        sql = "SELECT * FROM sightings WHERE match_id = ? AND game = ? AND ended <= ? AND NOT ?"
+        for row in self._other.execute(sql, [stored["id"], match.game.stamp, common, match.finished]):
+            took |= self._sightings.take(match, row)
         return took
 
     def _take_check(self, row: sqlite3.Row, match_id: int, game: int) -> bool:

@@ -50,6 +50,19 @@ CREATE TABLE IF NOT EXISTS photos (
     jpeg BLOB NOT NULL
 );
 
+-- The table as a turn left it, by the table camera. Deleted when the checks of its game are.
+CREATE TABLE sightings (
+    match_id INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
+    turn INTEGER NOT NULL,  -- the stamps of that turn, of the next, and of their game
+    ended INTEGER NOT NULL,
+    game INTEGER NOT NULL,
+    made TEXT NOT NULL,
+    sighting TEXT NOT NULL,  -- JSON Sighting
+    jpeg BLOB NOT NULL,  -- with racks painted over
+    UNIQUE (match_id, turn),
+    UNIQUE (match_id, ended)
+);
+
 -- The latest requests that took effect, so that a retry is answered without taking effect again.
 CREATE TABLE IF NOT EXISTS taps (
     id INTEGER PRIMARY KEY,

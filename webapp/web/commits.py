@@ -34,6 +34,8 @@ def perform(command: Command, seen: Seen | None = None) -> None:
     use(services.matches.perform(g.log, command, services.hosting.now(), seen or seen_by_sender()))
     if g.log.stamp(GAME) > length:
         services.checks.delete_outlived(g.match)
+        services.sightings.delete_outlived(g.match)
+        services.cameras.pass_on(g.match.id, g.match.id)
 
 
 def attempt(command: Command, seen: Seen | None = None) -> None:

@@ -10,7 +10,9 @@ from werkzeug.routing import IntegerConverter
 from webapp.storage.checks import Checks
 from webapp.storage.database import Database
 from webapp.storage.matches import Matches, new_key
+from webapp.storage.sightings import Sightings
 from webapp.web import access, language, refusals, sentences, steps, views
+from webapp.web.cameras import Cameras
 from webapp.web.hosting import MOST_BYTES, Hosting
 from webapp.web.services import Services
 
@@ -45,9 +47,12 @@ def build_app(database: Database, hosting: Hosting) -> Flask:
 
 
 def _open_services(database: Database, hosting: Hosting) -> Services:
-    checks = Checks(database)
+    checks, sightings = Checks(database), Sightings(database)
     with database.transaction():
         checks.delete_abandoned()
+        sightings.delete_abandoned()
         if not database.setting("host_key"):
             database.set_setting("host_key", new_key())
-    return Services(database, Matches(database), checks, hosting, database.setting("host_key"))
+    return Services(
+        database, Matches(database), checks, sightings, Cameras(), hosting, database.setting("host_key")
+    )

@@ -87,6 +87,8 @@ _REFUSALS: dict[Code, LazyString] = {
     "rack_in_doubt": _l("Settle the doubtful pieces first."),
     "secret_rack": _l("A rack is never shown on the tablet."),
     "edit_does_not_fit": _l("That change does not fit the rows as they are now."),
+    "table_changed": _l("The table has changed since the first photo. Take a new photo of all of it."),
+    "no_overlap": _l("That photo could not be placed. Include a row or two that the first photo shows."),
 }
 CHOICES = {
     "box": BOXES,

@@ -9,6 +9,8 @@ from werkzeug.local import LocalProxy
 from webapp.storage.checks import Checks
 from webapp.storage.database import Database
 from webapp.storage.matches import Matches
+from webapp.storage.sightings import Sightings
+from webapp.web.cameras import Cameras
 from webapp.web.hosting import Hosting
 
 
@@ -17,6 +19,8 @@ class Services:
     database: Database
     matches: Matches
     checks: Checks
+    sightings: Sightings
+    cameras: Cameras
     hosting: Hosting
     host_key: str
 

@@ -4,7 +4,7 @@
 const video = document.getElementById("awake");
 // eslint-disable-next-line no-restricted-properties
 const { wakeLock } = navigator;
-let wanted = false;
+const wantedBy = new Set();
 let lock;
 
 async function hold() {
@@ -16,9 +16,14 @@ async function hold() {
   }
 }
 
-export function keepAwake(on) {
-  wanted = on;
-  if (on && !document.hidden) return hold();
+export function keepAwake(on, reason = "clock") {
+  if (on) wantedBy.add(reason);
+  else wantedBy.delete(reason);
+  follow();
+}
+
+function follow() {
+  if (wantedBy.size && !document.hidden) return hold();
   video.pause();
   if (lock) lock.release();
 }
@@ -26,4 +31,4 @@ export function keepAwake(on) {
 video.addEventListener("timeupdate", () => {
   if (video.currentTime > video.duration / 2) video.currentTime = 0;
 });
-document.addEventListener("visibilitychange", () => keepAwake(wanted));
+document.addEventListener("visibilitychange", follow);

@@ -33,11 +33,13 @@ document.addEventListener(
   true,
 );
 
+/** In seconds. The date, unlike performance.now, runs on while a device sleeps. */
+export const hostNow = () => hostTime.now + (Date.now() - hostTime.date) / 1000;
+
 /** A form that names its own `seen` keeps it. Typing goes by the page as it is, since it shows the outcome. */
 export function stamp(body, typed = false) {
   if (!seen) return body;
   if (!body.has("seen")) body.set("seen", typed ? shown() : tap.seen || seen);
-  // The date, unlike performance.now, runs on while a device sleeps.
-  body.set("tapped", hostTime.now + (Date.now() - hostTime.date) / 1000);
+  body.set("tapped", hostNow());
   return body;
 }

@@ -12,6 +12,7 @@ from webapp.web.commits import use
 from webapp.web.hosting import MOST_BYTES
 from webapp.web.services import services
 from webapp.web.views import (
+    added_photos,
     backup,
     checks,
     clock,
@@ -23,6 +24,8 @@ from webapp.web.views import (
     practice,
     scores,
     setup,
+    table_camera,
+    turns,
 )
 
 _COLOURS = 8
@@ -75,7 +78,7 @@ def init_app(app: Flask) -> None:
     in_match.before_request(_load_match)
     in_match.after_request(_tell_version_and_clock)
     in_match.url_defaults(_stay_in_match)
-    for feature in (clock, checks, corrections, scores, match, invite):
+    for feature in (clock, checks, corrections, added_photos, scores, match, invite, table_camera, turns):
         in_match.register_blueprint(feature.blueprint)
     for blueprint in (
         in_match,

@@ -17,6 +17,7 @@ from webapp.web.commits import attempt, number_field, seen_by_sender, tap
 from webapp.web.services import services
 from webapp.web.sheet import SheetView
 from webapp.web.views.invite import address_used_by_other_device
+from webapp.web.views.table_camera import is_camera
 
 blueprint = Blueprint("clock", __name__)
 
@@ -34,7 +35,7 @@ def show() -> ResponseReturnValue:
     if "X-Seen" not in request.headers:
         return _page()
     # An open page takes the time left from the headers, so the one in a shared page may be old.
-    viewer = (g.is_host, str(get_locale()), address_used_by_other_device())
+    viewer = (g.is_host, str(get_locale()), address_used_by_other_device(), is_camera())
     return services.hosting.changes.draw_once((request.url, g.version, viewer), _page)
 
 

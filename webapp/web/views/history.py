@@ -91,4 +91,5 @@ def delete_photos() -> str:
 @tap
 def delete_match(number: int) -> str:
     services.matches.delete(number)
+    services.cameras.remove(number)
     return url_for(".show")

@@ -85,6 +85,7 @@ def rematch() -> str:
     if not rematch_address():
         following = services.matches.add(StartMatch.following(g.match), services.hosting.now())
         perform(LinkRematch(following.match.key))
+        services.cameras.pass_on(g.match.id, following.match.id)
     return rematch_address() or url_for("match.clock.show")
 
 

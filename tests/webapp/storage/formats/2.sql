@@ -110,6 +110,17 @@ CREATE TABLE settings (
 INSERT INTO "settings" VALUES('keep_photos',1);
 INSERT INTO "settings" VALUES('alive',1037.0);
 INSERT INTO "settings" VALUES('host_key','host-key');
+CREATE TABLE sightings (
+    match_id INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
+    turn INTEGER NOT NULL,  -- the stamps of that turn, of the next, and of their game
+    ended INTEGER NOT NULL,
+    game INTEGER NOT NULL,
+    made TEXT NOT NULL,
+    sighting TEXT NOT NULL,  -- JSON Sighting
+    jpeg BLOB NOT NULL,  -- with racks painted over
+    UNIQUE (match_id, turn),
+    UNIQUE (match_id, ended)
+);
 CREATE TABLE taps (
     id INTEGER PRIMARY KEY,
     token TEXT NOT NULL UNIQUE,

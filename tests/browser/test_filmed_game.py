@@ -1,0 +1,113 @@
+"""A rendered game, fed to Chromium's fake camera and read by the shipped models."""
+
+from types import SimpleNamespace
+
+import pytest
+from chromium import launch
+from playwright.sync_api import expect
+
+from scorer import CLASSIC, parse_table
+from vision.training.artwork.outside import Art
+from vision.training.scenes.filming import Film, write_video
+
+OPENING = "r10 r11 r12 r13 | k4 k5 k6"
+
+
+class Lens:
+    """Chromium reads its one-frame video over and over, so writing over that frame changes the picture."""
+
+    def __init__(self, folder):
+        self.video, self.film = folder / "table.y4m", Film(1, Art(), CLASSIC, size=(1280, 720), plain=True)
+        write_video(self.video, [(self.film.frame().pixels(), 0.25)])
+
+    def show(self, melds, hand=False):
+        self.film.set_out(parse_table(melds))
+        write_video(fresh := self.video.with_stem("next"), [(self.film.frame(hand=hand).pixels(), 0.25)])
+        with self.video.open("r+b") as video:
+            video.write(fresh.read_bytes())
+
+
+@pytest.fixture
+def lens(tmp_path_factory):
+    return Lens(tmp_path_factory.mktemp("lens"))
+
+
+@pytest.fixture
+def filming_browser(browser, lens):
+    flags = ("device-for-media-stream", "ui-for-media-stream")
+    chromium = launch(
+        SimpleNamespace(chromium=browser.browser_type),
+        *(f"--use-fake-{flag}" for flag in flags),
+        f"--use-file-for-fake-video-capture={lens.video}",
+    )
+    yield chromium
+    chromium.close()
+
+
+def test_a_removed_tile_is_named_and_the_earlier_table_shown(filming_browser, room, lens):
+    tablet = room.tablet()
+    invitation = tablet.set_up(["Ana", "Ben"], turn_seconds=600)
+    room.browser = filming_browser
+    phone = room.phone(invitation, ignore_https_errors=True)
+    frames = []
+    phone.page.on("request", lambda sent: sent.url.endswith("/camera/frames") and frames.append(sent))
+
+    phone("#menu summary").click()
+    phone.page.get_by_role("link", name="Table camera").click()
+    expect(phone("#certificate")).to_contain_text("own certificate")
+    phone("#secure-page").click()
+    phone("#start-camera").click()
+    assert phone.page.url.startswith("https://")
+    expect(phone("#camera-advice")).to_contain_text("No pieces in view yet")
+    tablet.edit(tablet("#end-turn"))
+
+    def comes_to_rest(melds):
+        lens.show(melds)
+        expect(phone("#camera-seen polygon")).to_have_count(len(melds.replace("|", "").split()))
+        expect(phone("#camera-panel")).to_have_attribute("data-state", "still")
+
+    def end_turn(outcome):
+        tablet("#end-turn").click()
+        expect(tablet("#camera-cue")).to_have_attribute("data-outcome", outcome)
+
+    comes_to_rest(OPENING)
+    phone.assert_accessible()
+    end_turn("legal")
+    expect(tablet("#seats [aria-pressed=true]")).to_contain_text("Ana")
+    expect(tablet("#side")).to_be_hidden()
+
+    # Neither a still table nor a hand on the rows is sent.
+    sent = len(frames)
+    phone.page.wait_for_timeout(1000)
+    lens.show(OPENING, hand=True)
+    phone.page.wait_for_timeout(1200)
+    assert len(frames) == sent
+
+    comes_to_rest(OPENING.replace(" r13", ""))
+    phone.page.context.set_offline(True)
+    tablet("#end-turn").click()
+    expect(phone("#offline")).to_be_visible()
+    phone.page.context.set_offline(False)
+
+    expect(tablet("#camera-fault")).to_contain_text("Ben")
+    expect(tablet("#camera-fault .piece").first).to_have_attribute("data-name", "r13")
+    expect(tablet("#restore .melds .piece")).to_have_count(7)
+    expect(tablet("#restore .melds .missing .piece")).to_have_attribute("data-name", "r13")
+    expect(tablet("#restore .photo polygon.missing")).to_be_in_viewport()
+    earlier = tablet("#restore image").get_attribute("xlink:href")
+    assert tablet.page.evaluate(
+        "url => fetch(url).then((got) => got.headers.get('Content-Type'))", earlier
+    ) == ("image/jpeg")
+    tablet.assert_accessible()
+    tablet("#wave-off").click()
+    expect(tablet("#side")).to_be_hidden()
+
+    phone("#camera-fold").click()
+    phone("#end-turn").click()
+    expect(tablet("#camera-cue")).to_have_attribute("data-outcome", "unchanged")
+    phone("#menu summary").click()
+    phone.page.get_by_role("link", name="Turn by turn").click()
+    expect(phone("#turn [data-mark=laid] .piece")).to_have_count(7)
+    phone.page.get_by_role("link", name="Next turn").click()
+    expect(phone("#turn")).to_contain_text("The players let it stand.")
+    phone.assert_accessible()

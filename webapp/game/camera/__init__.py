@@ -1,0 +1,1 @@
+"""The table camera: what it saw of each turn, and how its frames follow the game."""
