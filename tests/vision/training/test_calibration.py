@@ -28,6 +28,18 @@ def test_a_reader_that_is_twice_too_sure_is_halved():
     assert np.exp(fitted({"bias": 0}, cases)["bias"]) == pytest.approx(0.5, abs=0.03)
 
 
+def test_a_few_freak_errors_do_not_dull_a_good_reader():
+    clear = softmax(np.array([9.0, 0, 0, 0]))
+    cases = [Case({"bias": 1}, int(number < 3), clear) for number in range(3000)]
+    assert np.exp(fitted({"bias": 0}, cases)["bias"]) > 0.85
+
+
+def test_being_a_joker_never_counts_for_a_mark():
+    cases = [Case({"bias": 1, "joker": n % 2}, n % 4 > 0) for n in range(400)]
+    weights = fitted({"bias": 0, "joker": 1}, cases)
+    assert weights == pytest.approx({"bias": np.log(3), "joker": 0}, abs=0.15)
+
+
 def test_a_folder_uses_the_shipped_calibration_until_it_gets_its_own(tmp_path):
     for path in MODELS.glob("*.onnx"):
         shutil.copy(path, tmp_path)

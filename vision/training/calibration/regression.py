@@ -12,6 +12,10 @@ from vision.marks.networks import softmax
 _STEPS = 40
 _INERTIA = 8
 """Rendered scenes lack much that real photos hold, so a few cases must not move a weight far."""
+_FREAKS = 0.002
+"""The share of errors that no sign foretells, as of a half-covered mark. They must not dull every reading."""
+_NEVER_IN_FAVOUR = ("joker", "soft", "figure", "turn")
+"""Whatever the scenes say. A joker that is not there would mend any meld."""
 
 
 class Case(NamedTuple):
@@ -40,18 +44,24 @@ def fitted(weights: Mapping[str, float], cases: Sequence[Case]) -> dict[str, flo
     model = as_odds if cases[0].chances is None else as_factor
     # Each weight is held back in proportion to its sign's size, so that the sign's unit does not matter.
     inertia = _INERTIA * ((signs**2).sum(0) + 1) / ((signs != 0).sum(0) + 1)
-    change = _likeliest(model, np.array([case.answer for case in cases], int), inertia)
+    most = np.where(np.isin(names, _NEVER_IN_FAVOUR), -old, np.inf)
+    change = _likeliest(model, np.array([case.answer for case in cases], int), inertia, most)
     return dict(zip(names, (old + change).round(2).tolist(), strict=True))
 
 
-def _likeliest(model: Callable[[Floats], tuple[Floats, Floats]], answers: Floats, inertia: Floats) -> Floats:
+def _likeliest(
+    model: Callable[[Floats], tuple[Floats, Floats]], answers: Floats, inertia: Floats, most: Floats
+) -> Floats:
     """Damped Fisher scoring. `model` gives each case's logits, and their slopes along each weight."""
-    change = np.zeros(len(inertia))
+    change, rows = np.minimum(most, 0), np.arange(len(answers))
     for _ in range(_STEPS):
         logits, slopes = model(change)
         chances = softmax(logits)
         slopes = slopes - np.einsum("nc,nck->nk", chances, slopes)[:, None]
-        pull = slopes[np.arange(len(answers)), answers].sum(0) - inertia * change
+        ordinary = chances[rows, answers] / (chances[rows, answers] + _FREAKS / chances.shape[1])
+        pull = ordinary @ slopes[rows, answers] - inertia * change
         curvature = np.einsum("nc,nck,ncl->kl", chances, slopes, slopes) + np.diag(inertia)
-        change += np.linalg.solve(curvature, pull).clip(-2, 2) / 3
+        free = (change < most) | (pull < 0)
+        change[free] += np.linalg.solve(curvature[free][:, free], pull[free]).clip(-2, 2) / 3
+        change = np.minimum(change, most)
     return change
