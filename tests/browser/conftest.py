@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 from chromium import launch
+from lens import Lens
 from playwright.sync_api import Error, sync_playwright
 from room import Room
 from werkzeug.serving import WSGIRequestHandler, make_server
@@ -54,6 +55,11 @@ def stage(browser, tmp_path, reading_of):
     server.shutdown()
     server.server_close()
     app.extensions["meldcam"].close()
+
+
+@pytest.fixture
+def lens(tmp_path_factory):
+    return Lens(tmp_path_factory.mktemp("lens"))
 
 
 @pytest.fixture

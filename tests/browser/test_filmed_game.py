@@ -6,40 +6,12 @@ import pytest
 from chromium import launch
 from playwright.sync_api import expect
 
-from scorer import CLASSIC, parse_table
-from vision.training.artwork.outside import Art
-from vision.training.scenes.filming import Film, write_video
-
 OPENING = "r10 r11 r12 r13 | k4 k5 k6"
-
-
-class Lens:
-    """Chromium reads its one-frame video over and over, so writing over that frame changes the picture."""
-
-    def __init__(self, folder):
-        self.video, self.film = folder / "table.y4m", Film(1, Art(), CLASSIC, size=(1280, 720), plain=True)
-        write_video(self.video, [(self.film.frame().pixels(), 0.25)])
-
-    def show(self, melds, hand=False):
-        self.film.set_out(parse_table(melds))
-        write_video(fresh := self.video.with_stem("next"), [(self.film.frame(hand=hand).pixels(), 0.25)])
-        with self.video.open("r+b") as video:
-            video.write(fresh.read_bytes())
-
-
-@pytest.fixture
-def lens(tmp_path_factory):
-    return Lens(tmp_path_factory.mktemp("lens"))
 
 
 @pytest.fixture
 def filming_browser(browser, lens):
-    flags = ("device-for-media-stream", "ui-for-media-stream")
-    chromium = launch(
-        SimpleNamespace(chromium=browser.browser_type),
-        *(f"--use-fake-{flag}" for flag in flags),
-        f"--use-file-for-fake-video-capture={lens.video}",
-    )
+    chromium = launch(SimpleNamespace(chromium=browser.browser_type), *lens.flags)
     yield chromium
     chromium.close()
 
