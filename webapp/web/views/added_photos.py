@@ -11,6 +11,7 @@ from webapp.game.commands.rulings import ChangeCheck
 from webapp.game.corrections import AddPhoto
 from webapp.game.refusals import Stale
 from webapp.web.commits import commit, earlier_answer, perform
+from webapp.web.hosting import at_first
 from webapp.web.services import services
 from webapp.web.views.checks import own_check
 
@@ -22,7 +23,8 @@ def add(check_id: int) -> Response:
     """Only its reading is stored, so the photo may show anything."""
     if answer := earlier_answer():
         return answer
-    check, upload, photos = own_check(check_id), request.files["photo"], services.hosting.photos
+    check = at_first("check", partial(own_check, check_id))
+    upload, photos = request.files["photo"], services.hosting.photos
     first_jpeg = (check.question.place == "table" and services.checks.photo(check)) or abort(400)
     reading, jpeg = photos.read(upload.read(), (upload.filename or "?")[-80:], check.rules, g.match.id)
     edit = photos.run(partial(_joined, check, first_jpeg, reading, jpeg))

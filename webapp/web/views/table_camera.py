@@ -15,6 +15,7 @@ from webapp.game.commands.camera import KeepSeenTable
 from webapp.game.topics import GAME
 from webapp.web.cameras import NOBODY, Camera
 from webapp.web.commits import commit, number_field, perform, tap, use
+from webapp.web.hosting import at_first
 from webapp.web.services import services
 
 if TYPE_CHECKING:
@@ -107,12 +108,12 @@ def wave_off() -> str:
 def report() -> Response:
     """A frame that the server already has comes by its name alone: the table still looks like that."""
     # A restart forgets the camera, and the first to report is it again.
-    camera = services.cameras.get(g.match.id)
+    camera, game = at_first("camera", lambda: (services.cameras.get(g.match.id), g.game.stamp))
     if camera and camera.device != g.device:
         abort(_TAKEN)
     if not g.match.is_playing:
         return Response(status=204)
-    game, digested = g.game.stamp, _digested(camera or Camera(g.device))
+    digested = _digested(camera or Camera(g.device))
 
     def store() -> str:
         if services.cameras.get(g.match.id) is not camera or g.game.stamp != game or not g.match.is_playing:
