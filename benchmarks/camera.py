@@ -19,7 +19,7 @@ import numpy as np
 from camera_games import Darkroom, FilmedTurn, filmed_game
 
 from scorer import CLASSIC, format_table
-from vision.tracking import Verdict, View, Watch, end_turn, melds_of, see
+from vision.tracking import Call, View, Watch, end_turn, melds_of, see
 from vision.tracking.judging import differing
 from vision.training.artwork.outside import Art
 from vision.training.scenes.turns import Turn
@@ -29,10 +29,10 @@ from vision.training.scenes.turns import Turn
 class Judged:
     name: str
     turn: Turn
-    verdict: Verdict
+    call: Call
     watch: Watch
     seconds: float
-    """Of processor time, from the last frame's reading to the verdict."""
+    """Of processor time, from the last frame's reading to the call."""
 
 
 def watched(turns: Iterable[FilmedTurn], darkroom: Darkroom) -> Iterator[Judged]:
@@ -44,15 +44,15 @@ def watched(turns: Iterable[FilmedTurn], darkroom: Darkroom) -> Iterator[Judged]
             reading, began = darkroom.reading(shot, photo), time.process_time()
             watch = see(watch, View.of(reading, photo.pixels, shot.name), CLASSIC, seconds=shot.seconds)
         seat = filmed.turn.seat
-        watch, verdict = end_turn(watch, CLASSIC, player=str(seat), opening=seat not in opened)
-        opened |= {seat} if verdict.opened else set()
-        yield Judged(shot.name, filmed.turn, verdict, watch, time.process_time() - began)
+        watch, call = end_turn(watch, CLASSIC, player=str(seat), opening=seat not in opened)
+        opened |= {seat} if call.opened else set()
+        yield Judged(shot.name, filmed.turn, call, watch, time.process_time() - began)
 
 
 def tally(judged: Judged) -> Counter[str]:
-    turn, verdict = judged.turn, judged.verdict
-    sure, changes = verdict.outcome != "unsure", turn.after != turn.before
-    said = verdict.ruling and (verdict.ruling.reason, verdict.ruling.missing)
+    turn, call = judged.turn, judged.call
+    sure, changes = call.outcome != "unsure", turn.after != turn.before
+    said = call.ruling and (call.ruling.reason, call.ruling.missing)
     return Counter(
         {
             "turns": 1,
@@ -62,20 +62,20 @@ def tally(judged: Judged) -> Counter[str]:
             "faults": bool(turn.fault),
             "legal": not turn.fault,
             "named": bool(turn.fault and said == (turn.fault.reason, turn.fault.missing)),
-            "legal called illegal": not turn.fault and verdict.outcome == "fault",
-            "faulty called legal": bool(turn.fault) and verdict.outcome == "legal",
-            f"unsure: {verdict.why}": not sure,
+            "legal called illegal": not turn.fault and call.outcome == "fault",
+            "faulty called legal": bool(turn.fault) and call.outcome == "legal",
+            f"unsure: {call.why}": not sure,
         }
     )
 
 
 def explain(judged: Judged) -> str:
-    turn, verdict = judged.turn, judged.verdict
-    true, seen = differing(turn.after, melds_of(verdict.after) if verdict.after else ())
-    said = verdict.why or (verdict.ruling and verdict.ruling.reason)
+    turn, call = judged.turn, judged.call
+    true, seen = differing(turn.after, melds_of(call.after) if call.after else ())
+    said = call.why or (call.ruling and call.ruling.reason)
     misread = f"; {format_table(true)} read as {format_table(seen)}" if true or seen else ""
     truth = turn.fault.reason if turn.fault else "legal"
-    return f"{judged.name}: {truth} -> {verdict.outcome} ({said}){misread}"
+    return f"{judged.name}: {truth} -> {call.outcome} ({said}){misread}"
 
 
 def report(total: Counter[str], seconds: list[float]) -> None:
@@ -90,7 +90,7 @@ def report(total: Counter[str], seconds: list[float]) -> None:
     print(
         ", ".join(f"{name} {number}" for name, number in sorted(total.items()) if name.startswith("unsure"))
     )
-    print("From reading to verdict: median {:.2f} s, p95 {:.2f} s".format(*np.percentile(seconds, (50, 95))))
+    print("From reading to call: median {:.2f} s, p95 {:.2f} s".format(*np.percentile(seconds, (50, 95))))
 
 
 def memory(seed: int, art: Art, darkroom: Darkroom) -> None:

@@ -14,7 +14,7 @@ from vision.photo import Photo, load_photo
 from vision.reader import read_photo
 from vision.reading import PhotoError, Reading
 from vision.training.artwork.outside import Art
-from vision.training.scenes.filming import Film, Frame
+from vision.training.scenes.filming import Film, Still
 from vision.training.scenes.turns import Turn, play
 
 FAULTS, BUMPS = 0.14, 0.04
@@ -30,7 +30,7 @@ class Shot:
     name: str
     seconds: float
     """Since the turn began."""
-    frame: Frame
+    frame: Still
 
 
 @dataclass(frozen=True)

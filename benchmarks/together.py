@@ -16,7 +16,7 @@ from scorer import CLASSIC
 from vision.reading import Reading
 from vision.tracking import View, together
 from vision.training.artwork.outside import Art
-from vision.training.scenes.filming import Frame
+from vision.training.scenes.filming import Still
 from vision.training.scenes.games import Game, Viewpoint
 from vision.training.scenes.lighting import Lighting
 from vision.training.scenes.stage import Sprite
@@ -47,7 +47,7 @@ def shots_of(seed: int, art: Art) -> tuple[Table, list[Shot]]:
             veil = np.clip(1.6 - apart / 80, 0, 1)[..., None] * glare
             return (seen * (1 - veil) + 255 * veil).astype(np.uint8)
 
-        return Shot(f"views-{seed}-{number}", 0, Frame(pixels))
+        return Shot(f"views-{seed}-{number}", 0, Still(pixels))
 
     return table, [*(shot(number, sprites, True) for number in range(3)), shot(3, changed, False)]
 

@@ -13,6 +13,7 @@ MOST_ALTERNATIVES = 3
 
 Place = Literal["table", "rack"]
 Point = tuple[int, int]
+Outline = tuple[Point, Point, Point, Point]
 CautionCode = Literal[
     "hole",
     "cut_off",
@@ -57,7 +58,7 @@ class SeenPiece:
     piece: Piece
     x: int
     y: int
-    outline: tuple[Point, Point, Point, Point]
+    outline: Outline
     """The tile, or the card's corner index: top left, top right, bottom right, bottom left as printed."""
     place: Place = "table"
     confidence: float = 1.0

@@ -2,7 +2,7 @@
 
 from vision.tracking.aiming import Advice, aiming_advice
 from vision.tracking.joining import Joined, LeftOut, together
-from vision.tracking.judging import Verdict
+from vision.tracking.judging import Call
 from vision.tracking.moves import Moved, what_moved
 from vision.tracking.rows import melds_of
 from vision.tracking.view import View
@@ -10,10 +10,10 @@ from vision.tracking.watch import Watch, end_turn, review, see, wave_off
 
 __all__ = [
     "Advice",
+    "Call",
     "Joined",
     "LeftOut",
     "Moved",
-    "Verdict",
     "View",
     "Watch",
     "aiming_advice",

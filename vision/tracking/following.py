@@ -13,7 +13,7 @@ from scorer import RuleSet, check_meld
 from vision.reading import OF_ROWS, Caution, Reading, SeenPiece, region_of
 from vision.tracking.alignment import Pairs, alignments, nearest_pairs
 from vision.tracking.difference import Difference
-from vision.tracking.rows import Link, chained, links_of, only_rows, row_numbers
+from vision.tracking.rows import Neighbours, chained, links_of, only_rows, row_numbers
 from vision.tracking.spots import Spots, point, shape_of
 from vision.tracking.unexplained import unexplained
 from vision.tracking.view import View
@@ -28,7 +28,7 @@ _STEADY = 0.01
 
 
 @dataclass(frozen=True)
-class Step:
+class TableStep:
     before: Reading
     """The earlier table, with whatever the new frame has shown to be wrong about it put right."""
     after: View
@@ -38,12 +38,12 @@ class Step:
     """Something large, most likely a hand, has come over the rows."""
 
 
-def follow(start: View, view: View, rules: RuleSet) -> Step:
+def follow(start: View, view: View, rules: RuleSet) -> TableStep:
     """`start` is a table that was followed before, or a first view. Both need their thumbnails."""
     return _Follower(start, view, rules).step()
 
 
-def first_step(view: View, rules: RuleSet) -> Step:
+def first_step(view: View, rules: RuleSet) -> TableStep:
     reading = view.reading
     table = only_rows(
         reading, (n for n, meld in enumerate(reading.melds) if meld in reading.melds_in("table"))
@@ -63,7 +63,7 @@ class _Follower:
         self._stayed = self._pieces_that_stayed()
         self._racks = self._rack_rows()
 
-    def step(self) -> Step:
+    def step(self) -> TableStep:
         read, known = len(self._after), len(self._before)
         on_racks = {index for row in self._racks for index in self._view.reading.melds[row]}
         self._carry_the_unread()
@@ -85,7 +85,7 @@ class _Follower:
         assert self._view.thumbnail
         table = View(only_rows(whole, rows), self._view.thumbnail.without_racks(whole), self._view.name)
         stayed = {new: self._stayed[old] for new, old in enumerate(order) if old in self._stayed}
-        return Step(before, table, stayed, covered)
+        return TableStep(before, table, stayed, covered)
 
     def _pieces_that_stayed(self) -> Pairs:
         now, earlier = self._all, self._earlier
@@ -145,7 +145,7 @@ class _Follower:
                     come.remove(index)
                     self._after[index] = replace(seen, piece=piece, alternatives=(), ink_may_be=None)
 
-    def _links(self, read: int) -> tuple[list[Link], list[Link]]:
+    def _links(self, read: int) -> tuple[list[Neighbours], list[Neighbours]]:
         """Those of the table before and after. Pieces that stayed in valid melds keep their neighbours."""
         earlier, stayed = self._start.reading, self._stayed
         now_at = {old: index for index, old in stayed.items()}

@@ -1,4 +1,4 @@
-"""The verdict on one step of the table. Only the rows that it touched are looked at."""
+"""The camera's call on one step of the table. Only the rows that it touched are looked at."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ from typing import Literal
 from scorer import Meld, Piece, PositionError, RuleSet, Ruling, Table, check_table, check_turn
 from vision import referee
 from vision.reading import OF_ROWS, Reading
-from vision.tracking.following import Step
+from vision.tracking.following import TableStep
 from vision.tracking.moves import Moved, moves_between
 from vision.tracking.rows import melds_of, only_rows
 
@@ -34,7 +34,9 @@ _A_WHOLE_MELD = 3
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Call:
+    """What the camera makes of a turn."""
+
     outcome: Outcome
     ruling: Ruling | None = None
     """On the rows that the turn touched. None for a draw, and when unsure."""
@@ -60,11 +62,11 @@ class Finding:
         return "unsure" if not self.sure else "fault" if self.ruling and not self.ruling.legal else "legal"
 
 
-def described(verdict: Verdict, step: Step, before_name: str) -> Verdict:
+def described(call: Call, step: TableStep, before_name: str) -> Call:
     before, after = step.before, step.after
     moves = moves_between(before, after.reading, step.stayed)
     return replace(
-        verdict,
+        call,
         before=before,
         after=after.reading,
         before_name=before_name,
@@ -73,7 +75,7 @@ def described(verdict: Verdict, step: Step, before_name: str) -> Verdict:
     )
 
 
-def judge(step: Step, rules: RuleSet, opening: bool) -> Finding:
+def judge(step: TableStep, rules: RuleSet, opening: bool) -> Finding:
     before, after = _touched(step)
     if not any(differing(melds_of(before), melds_of(after))):
         troubled = after.pieces and any(not c.mild and c.code not in OF_ROWS for c in after.cautions)
@@ -109,7 +111,7 @@ def ruled(before: Table, after: Table, rules: RuleSet, opening: bool) -> Ruling 
         return None
 
 
-def _touched(step: Step) -> tuple[Reading, Reading]:
+def _touched(step: TableStep) -> tuple[Reading, Reading]:
     """A row is untouched if it holds just the pieces that it did, none moved, and nothing is amiss there."""
     after = step.after.reading
     earlier = {frozenset(meld): row for row, meld in enumerate(step.before.melds)}
@@ -125,7 +127,7 @@ def _touched(step: Step) -> tuple[Reading, Reading]:
     )
 
 
-def _exceeds_the_box(step: Step, ruling: Ruling, rules: RuleSet) -> bool:
+def _exceeds_the_box(step: TableStep, ruling: Ruling, rules: RuleSet) -> bool:
     copies = Counter(chain.from_iterable(melds_of(step.after.reading)))
     return any(copies[piece] > rules.copies_of(piece) for piece in ruling.laid)
 

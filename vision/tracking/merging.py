@@ -10,7 +10,7 @@ import numpy as np
 from scorer import RuleSet
 from vision.reading import OF_ROWS, Caution, CautionCode, Place, Reading, SeenPiece, region_of
 from vision.tracking.pooling import from_one_place, pooled, say
-from vision.tracking.rows import Link, chained, links_of, row_numbers
+from vision.tracking.rows import Neighbours, chained, links_of, row_numbers
 from vision.tracking.spots import Array, Spots, point
 from vision.tracking.witness import POOR_PHOTO, Witness
 
@@ -24,10 +24,10 @@ _OF_PLACES = ("unclear_place", "left_out")
 
 
 def merged(views: Sequence[Witness], table: Spots, rules: RuleSet) -> Reading:
-    return _Merger(views, table).reading(rules)
+    return _ViewMerger(views, table).reading(rules)
 
 
-class _Merger:
+class _ViewMerger:
     """A track is a piece of the joined table, numbered as in `table`."""
 
     def __init__(self, views: Sequence[Witness], table: Spots) -> None:
@@ -70,29 +70,29 @@ class _Merger:
         return Reading(self._size, pieces, self._melds, tuple(reversed(distinct.values())))
 
     def _piece(self, table: Spots, track: int, seen_by: dict[Witness, int]) -> tuple[SeenPiece, float]:
-        sightings = [view.sighting(index) for view, index in seen_by.items()]
-        best = max(seen_by, key=lambda view: view.sighting(seen_by[view]).sharpness)
+        glimpses = [view.glimpse(index) for view, index in seen_by.items()]
+        best = max(seen_by, key=lambda view: view.glimpse(seen_by[view]).sharpness)
         spot, against = table.only([track]), [0.0]
         for view in self._views:
             if view not in seen_by and spot.pieces[0].place == "table":
                 weight = say(
-                    view.sharpness(spot.mapped(view.from_first)), best.sighting(seen_by[best]).sharpness
+                    view.sharpness(spot.mapped(view.from_first)), best.glimpse(seen_by[best]).sharpness
                 )
                 against.append(weight * _AGAINST[view.absence(best, seen_by[best])])
-        piece, odds = pooled(sightings, max(against))
+        piece, odds = pooled(glimpses, max(against))
         # One view's word against another's: the piece may have been laid or taken between them.
-        if odds < np.inf and len(sightings) == 1 and max(against) > _AS_GOOD * _AGAINST["unexplained"]:
+        if odds < np.inf and len(glimpses) == 1 and max(against) > _AS_GOOD * _AGAINST["unexplained"]:
             piece = replace(piece, alternatives=tuple(dict.fromkeys([None, *piece.alternatives]))[:3])
         if self._views[0] not in seen_by:
             piece = replace(spot, pieces=[piece]).seen(0)
         return piece, odds
 
-    def _links(self) -> tuple[list[Link], list[Link]]:
+    def _links(self) -> tuple[list[Neighbours], list[Neighbours]]:
         """All links, the surest first; and the neighbours about which the views do not agree."""
         rows = [row for rows in self._rows.values() for row in rows]
         # Neighbours in one view are none if another read a piece between them.
         parted = {frozenset((a, b)) for row in rows for n, a in enumerate(row) for b in row[n + 2 :]}
-        margins: dict[Link, float] = {}
+        margins: dict[Neighbours, float] = {}
         linked = {view: set(map(frozenset, links_of(rows))) for view, rows in self._rows.items()}
         for link in {frozenset(link): link for link in links_of(rows)[::-1]}.values():
             both = [view for view in self._seen_by[link[0]] if view in self._seen_by[link[1]]]
@@ -104,12 +104,12 @@ class _Merger:
         links = sorted((link for link in margins if margins[link] > 0), key=lambda link: -margins[link])
         return links, [link for link, margin in margins.items() if abs(margin) < _AGREED]
 
-    def _vote(self, view: Witness, link: Link) -> float:
+    def _vote(self, view: Witness, link: Neighbours) -> float:
         spot = view.spots.only([self._seen_by[link[0]][view]])
         hesitant = any(caution.code in OF_ROWS for caution in view.cautions_at(spot))
         return view.sharpness(spot) * (_HESITANT if hesitant else 1)
 
-    def _never_seen_together(self) -> dict[Link, float]:
+    def _never_seen_together(self) -> dict[Neighbours, float]:
         offsets = self._table.offsets(self._table.at)
         beside = np.max(np.abs(offsets) / _NEXT_IN_ROW, axis=2) < 1
         return {

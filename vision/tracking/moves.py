@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from scorer import CLASSIC, Piece, RuleSet
-from vision.reading import Point, Reading
+from vision.reading import Outline, Reading
 from vision.tracking.alignment import alignments
 from vision.tracking.spots import Spots, shape_of
-
-Outline = tuple[Point, Point, Point, Point]
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from scorer import Piece
 from vision.reading import MOST_ALTERNATIVES, SeenPiece
 from vision.tracking.spots import Array
 
-Label = Piece | None
+Candidate = Piece | None
 
 _SURE_FROM, _OPEN_FROM = 0.97, 0.004
 _CLEAR, _SUREST, _LEAST_DOUBT, _UNLISTED = 0.98, 0.999, 0.06, 0.002
@@ -26,14 +26,14 @@ _SHARPNESS_SAYS, _LEAST_SAY, _EQUALS_FROM = 0.75, 0.3, 0.6
 
 
 @dataclass(frozen=True, eq=False)
-class Sighting:
+class Glimpse:
     seen: SeenPiece
     axes: Array
     """In the pixels of its own view."""
     sharpness: float
     """Pixels to a unit, less for a photo that is blurred or dark."""
 
-    def chance(self, label: Label) -> float:
+    def chance(self, label: Candidate) -> float:
         seen = self.seen
         own = min(seen.confidence, 1 - _LEAST_DOUBT) if seen.doubtful else max(seen.confidence, _CLEAR)
         if label == seen.piece:
@@ -54,17 +54,17 @@ def say(sharpness: float, sharpest: float) -> float:
     return min(max((sharpness / sharpest) ** _SHARPNESS_SAYS, _LEAST_SAY), 1 / _LEAST_SAY)
 
 
-def pooled(sightings: Sequence[Sighting], against: float = 0) -> tuple[SeenPiece, float]:
-    """The piece, where the first sighting has it, and the log odds that there is one.
+def pooled(glimpses: Sequence[Glimpse], against: float = 0) -> tuple[SeenPiece, float]:
+    """The piece, where the first glimpse has it, and the log odds that there is one.
 
     `against` is the log odds against that, from the views that read nothing there.
     """
-    first = sightings[0].seen
-    if first.confidence == 1 and all(other.seen.confidence < 1 for other in sightings[1:]):
+    first = glimpses[0].seen
+    if first.confidence == 1 and all(other.seen.confidence < 1 for other in glimpses[1:]):
         return first, math.inf  # A player has said so.
-    listed = (label for each in sightings for label in (each.seen.piece, *each.seen.alternatives))
+    listed = (label for each in glimpses for label in (each.seen.piece, *each.seen.alternatives))
     labels = list(dict.fromkeys([*listed, None]))
-    sides, sharpest = _by_side(sightings), max(each.sharpness for each in sightings)
+    sides, sharpest = _by_side(glimpses), max(each.sharpness for each in glimpses)
     says = np.array([say(max(each.sharpness for each in side), sharpest) for side in sides])
     chances = np.array(
         [[np.mean([each.chance(label) for each in side]) for label in labels] for side in sides]
@@ -74,7 +74,7 @@ def pooled(sightings: Sequence[Sighting], against: float = 0) -> tuple[SeenPiece
     piece, margins = labels[best], logs[:, [best]] - logs
     assert piece
 
-    ink = next((e.seen.ink_may_be for e in sightings if e.seen.piece == piece and e.seen.ink_may_be), None)
+    ink = next((e.seen.ink_may_be for e in glimpses if e.seen.piece == piece and e.seen.ink_may_be), None)
     recoloured = Piece(ink, piece.rank) if ink else piece
     # An ink that one view cannot name looks the same in the next.
     further = np.where([label == recoloured for label in labels], 0, _FURTHER_VIEWS_SAY)
@@ -84,7 +84,7 @@ def pooled(sightings: Sequence[Sighting], against: float = 0) -> tuple[SeenPiece
     odds = np.exp(-leads)
     shares = dict(zip(labels, (odds / odds.sum()).tolist(), strict=True))
 
-    clear = [each for each in sightings if not each.seen.doubtful]
+    clear = [each for each in glimpses if not each.seen.doubtful]
     rivals = {e.seen.piece for e in clear if say(e.sharpness, sharpest) > _EQUALS_FROM} - {piece}
     unsettled = not clear and len(sides) == 1
     others = sorted((label for label in labels if label != piece), key=lambda label: -shares[label])
@@ -98,12 +98,12 @@ def pooled(sightings: Sequence[Sighting], against: float = 0) -> tuple[SeenPiece
     return joined, float(leads[labels.index(None)])
 
 
-def _by_side(sightings: Sequence[Sighting]) -> list[list[Sighting]]:
-    sides: list[list[Sighting]] = []
-    for sighting in sightings:
-        side = next((s for s in sides if any(from_one_place(sighting.axes, e.axes) for e in s)), None)
+def _by_side(glimpses: Sequence[Glimpse]) -> list[list[Glimpse]]:
+    sides: list[list[Glimpse]] = []
+    for glimpse in glimpses:
+        side = next((s for s in sides if any(from_one_place(glimpse.axes, e.axes) for e in s)), None)
         if side:
-            side.append(sighting)
+            side.append(glimpse)
         else:
-            sides.append([sighting])
+            sides.append([glimpse])
     return sides

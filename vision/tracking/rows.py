@@ -7,15 +7,15 @@ from itertools import chain, pairwise
 from scorer import Table
 from vision.reading import Reading
 
-Link = tuple[int, int]
+Neighbours = tuple[int, int]
 """Two pieces, in laid order."""
 
 
-def links_of(melds: Iterable[Sequence[int]]) -> list[Link]:
+def links_of(melds: Iterable[Sequence[int]]) -> list[Neighbours]:
     return [link for meld in melds for link in pairwise(meld)]
 
 
-def chained(count: int, links: Sequence[Link]) -> tuple[tuple[int, ...], ...]:
+def chained(count: int, links: Sequence[Neighbours]) -> tuple[tuple[int, ...], ...]:
     """The rows of `count` pieces. A link that would fork or close a row gives way to those before it."""
     row_of = {index: [index] for index in range(count)}
     for first, second in links:

@@ -13,14 +13,14 @@ from vision.boxes import BOXES
 from vision.reading import Point, SeenPiece
 
 Array = NDArray[Any]
-Area = tuple[float, float, float, float]
+Extent = tuple[float, float, float, float]
 """Left, top, right and bottom, in units from a piece's mark."""
 
 
 @dataclass(frozen=True)
 class Shape:
-    outline: Area
-    footprint: Area
+    outline: Extent
+    footprint: Extent
     """All that the piece may cover. A card may lie to either side of its index."""
     width: float
     other_corner: float = 0.0
@@ -48,7 +48,7 @@ def point(at: Array) -> Point:
     return round(float(at[0])), round(float(at[1]))
 
 
-def grid(area: Area, steps: int) -> Array:
+def grid(area: Extent, steps: int) -> Array:
     left, top, right, bottom = area
     return np.stack(
         np.meshgrid(np.linspace(left, right, steps), np.linspace(top, bottom, steps)), -1

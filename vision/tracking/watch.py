@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from scorer import RuleSet, check_table
-from vision.tracking.following import Step, first_step, follow
-from vision.tracking.judging import Finding, Verdict, WhyUnsure, described, differing, judge, ruled
+from vision.tracking.following import TableStep, first_step, follow
+from vision.tracking.judging import Call, Finding, WhyUnsure, described, differing, judge, ruled
 from vision.tracking.rows import melds_of
 from vision.tracking.settling import settled
 from vision.tracking.view import View
@@ -21,7 +21,7 @@ class Watch:
     """The table before a turn that was not judged. The players may find a fault, and put it back."""
     refused: View | None = None
     """The table after a fault or a time-out. It should be put back to `start`, but may not be."""
-    step: Step | None = None
+    step: TableStep | None = None
     """From `start` to the latest view."""
     lost: bool = True
     """No view has shown how the last turn left the table."""
@@ -59,26 +59,26 @@ def see(watch: Watch, view: View, rules: RuleSet, *, seconds: float | None = Non
     return replace(watch, step=step)
 
 
-def review(
-    watch: Watch, rules: RuleSet, *, player: str, opening: bool | None, current: bool = True
-) -> Verdict:
-    """The verdict if the turn ended now.
+def review(watch: Watch, rules: RuleSet, *, player: str, opening: bool | None, current: bool = True) -> Call:
+    """The call if the turn ended now.
 
     `opening`: the player is not marked as opened; None if that is not known.
     `current`: the picture has not changed since the last view that was seen.
     """
     if not watch.start:
-        return Verdict("unsure", why="not_seen")
+        return Call("unsure", why="not_seen")
     start = watch.start
-    step = watch.step or Step(start.reading, start, {i: i for i in range(len(start.reading.pieces))}, False)
+    step = watch.step or TableStep(
+        start.reading, start, {i: i for i in range(len(start.reading.pieces))}, False
+    )
     if not current or (watch.lost and not watch.step):
-        verdict = Verdict("unsure", why="not_seen")
+        call = Call("unsure", why="not_seen")
     elif step.covered:
-        verdict = Verdict("unsure", why="covered")
+        call = Call("unsure", why="covered")
     else:
         unknown = watch.missed_the_start or player in watch.may_have_opened
-        verdict = _verdict(watch, step, rules, None if opening and unknown else opening)
-    return described(verdict, step, start.name)
+        call = _call(watch, step, rules, None if opening and unknown else opening)
+    return described(call, step, start.name)
 
 
 def end_turn(
@@ -89,26 +89,26 @@ def end_turn(
     opening: bool | None,
     current: bool = True,
     put_back: bool = False,
-) -> tuple[Watch, Verdict]:
+) -> tuple[Watch, Call]:
     """As `review`. `put_back`: time ran out, and the table is to be restored whatever lies there."""
-    verdict = review(watch, rules, player=player, opening=opening, current=current)
-    verdict = replace(verdict, opened=verdict.opened and not put_back)
+    call = review(watch, rules, player=player, opening=opening, current=current)
+    call = replace(call, opened=call.opened and not put_back)
     start, step = watch.start, watch.step
     if not start:
-        return watch, verdict
-    unknown = watch.may_have_opened - {player} if verdict.opened else watch.may_have_opened
-    if opening is not False and verdict.outcome == "unsure" and not verdict.opened:
+        return watch, call
+    unknown = watch.may_have_opened - {player} if call.opened else watch.may_have_opened
+    if opening is not False and call.outcome == "unsure" and not call.opened:
         unknown |= {player}
     fresh = Watch(start, lost=False, may_have_opened=unknown, missed_the_start=watch.missed_the_start)
     # What covers the rows at two taps running is no hand, and has come to stay.
-    if verdict.why == "not_seen" or (verdict.why == "covered" and not watch.lost):
-        return replace(fresh, lost=True), verdict
+    if call.why == "not_seen" or (call.why == "covered" and not watch.lost):
+        return replace(fresh, lost=True), call
     if not step:
-        return fresh, verdict
+        return fresh, call
     left = _as_start(step, rules)
-    if verdict.outcome == "fault" or (put_back and not watch.lost and not watch.late):
-        return replace(fresh, refused=left, step=step), verdict
-    return replace(fresh, start=left, earlier=start if verdict.outcome == "unsure" else None), verdict
+    if call.outcome == "fault" or (put_back and not watch.lost and not watch.late):
+        return replace(fresh, refused=left, step=step), call
+    return replace(fresh, start=left, earlier=start if call.outcome == "unsure" else None), call
 
 
 def wave_off(watch: Watch, rules: RuleSet) -> Watch:
@@ -120,22 +120,22 @@ def wave_off(watch: Watch, rules: RuleSet) -> Watch:
     return replace(watch, start=watch.refused, refused=None, step=step)
 
 
-def _as_start(step: Step, rules: RuleSet) -> View:
+def _as_start(step: TableStep, rules: RuleSet) -> View:
     return replace(step.after, reading=settled(step.after.reading, rules))
 
 
-def _verdict(watch: Watch, step: Step, rules: RuleSet, opening: bool | None) -> Verdict:
+def _call(watch: Watch, step: TableStep, rules: RuleSet, opening: bool | None) -> Call:
     found = judge(step, rules, opening is not False)
     played = judge(step, rules, False) if opening is None else found
     # Who lays pieces that the others let stand has opened, whether or not the camera saw when.
     opened = opening is not False and not watch.lost and bool(played.ruling and played.ruling.legal)
     if why := _why_unsure(watch, step, rules, found, played, opening is not False):
-        return Verdict("unsure", why=why, opened=opened)
-    return Verdict(found.outcome, found.ruling, opened=opened)
+        return Call("unsure", why=why, opened=opened)
+    return Call(found.outcome, found.ruling, opened=opened)
 
 
 def _why_unsure(
-    watch: Watch, step: Step, rules: RuleSet, found: Finding, played: Finding, opening: bool
+    watch: Watch, step: TableStep, rules: RuleSet, found: Finding, played: Finding, opening: bool
 ) -> WhyUnsure | None:
     if not found.sure or not played.sure:
         return "doubtful"

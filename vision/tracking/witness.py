@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from vision.reading import OF_ROWS, Caution, Reading
-from vision.tracking.pooling import Sighting
+from vision.tracking.pooling import Glimpse
 from vision.tracking.spots import Array, Spots, grid, through
 from vision.tracking.view import Thumbnail, colour_of
 
@@ -44,8 +44,8 @@ class Witness:
     def sharpness(self, spot: Spots) -> float:
         return float(spot.stretches[0, 1]) / (1 + self.is_poor)
 
-    def sighting(self, index: int) -> Sighting:
-        return Sighting(
+    def glimpse(self, index: int) -> Glimpse:
+        return Glimpse(
             self.reading.pieces[index], self.spots.axes[index], self.sharpness(self.spots.only([index]))
         )
 

@@ -16,7 +16,7 @@ _MOST_CAMERAS = 32
 
 
 @dataclass(frozen=True)
-class Camera:
+class TableCamera:
     device: str
     latest: "Digested | None" = None
     pictures: Mapping[str, bytes] = field(default_factory=dict)
@@ -31,24 +31,24 @@ class Camera:
         thread = self.following.thread if self.following else None
         return thread if thread and thread.turn == match.game.position.stamp else None
 
-    def after(self, digested: "Digested") -> "Camera":
+    def after(self, digested: "Digested") -> "TableCamera":
         following, name = digested.followed.following, digested.view.name
         threads = filter(None, (following.thread, following.before_the_tap))
         wanted = {name}.union(*(thread.frames for thread in threads))
         pictures = {**self.pictures, name: digested.picture} if digested.picture else self.pictures
-        return Camera(self.device, digested, {key: pictures[key] for key in wanted & pictures.keys()})
+        return TableCamera(self.device, digested, {key: pictures[key] for key in wanted & pictures.keys()})
 
 
 class Cameras:
     """Whatever changes it must be called inside a transaction."""
 
     def __init__(self) -> None:
-        self._by_match: dict[int, Camera] = {}
+        self._by_match: dict[int, TableCamera] = {}
 
-    def get(self, match_id: int) -> Camera | None:
+    def get(self, match_id: int) -> TableCamera | None:
         return self._by_match.get(match_id)
 
-    def put(self, match_id: int, camera: Camera) -> None:
+    def put(self, match_id: int, camera: TableCamera) -> None:
         newest = [
             *((key, each) for key, each in self._by_match.items() if key != match_id),
             (match_id, camera),
@@ -62,4 +62,4 @@ class Cameras:
         """The device stays the camera, for the next game or a rematch. What it saw is forgotten."""
         if camera := self.get(match_id):
             self.remove(match_id)
-            self.put(to, Camera(camera.device))
+            self.put(to, TableCamera(camera.device))

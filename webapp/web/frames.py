@@ -8,7 +8,7 @@ from vision.photo import load_photo
 from vision.pixels import resize
 from vision.reading import Reading
 from vision.tracking import Advice, View, aiming_advice
-from webapp.game.camera.following import Followed, Following, Frame, follow
+from webapp.game.camera.following import CameraFrame, Followed, Following, follow
 from webapp.game.camera.situation import Situation
 
 _STORED_SIDE = 1280
@@ -23,7 +23,9 @@ class Digested:
     """Of a new frame, with its racks painted over."""
 
 
-def digest(following: Following | None, situation: Situation, frame: Frame, jpeg: bytes | None) -> Digested:
+def digest(
+    following: Following | None, situation: Situation, frame: CameraFrame, jpeg: bytes | None
+) -> Digested:
     """A frame that comes with its `jpeg` is new, and its view has no thumbnail yet."""
     picture = None
     if jpeg:

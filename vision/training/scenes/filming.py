@@ -28,7 +28,7 @@ _FRAMES_A_SECOND = 4
 
 
 @dataclass(frozen=True)
-class Frame:
+class Still:
     pixels: Callable[[], Pixels]
     """Renders it, which is slow."""
 
@@ -151,14 +151,14 @@ class Film(Game):
         tips = pick(rng, tiles).centre[:2] - 2.5 * arm if over_rows and tiles else arm * (self._reach + 1.5)
         return placed(habits.resting_hand(rng, _FINGER), tips[0], tips[1], seat)
 
-    def frame(self, hand: bool = False, resting_hand: bool = False) -> Frame:
+    def frame(self, hand: bool = False, resting_hand: bool = False) -> Still:
         """The table as it lies now. `hand` covers some tiles, and `resting_hand` lies beside them."""
         self._frames += 1
         sprites = [*self._pool, *self._racks, *(sprite for row in self._rows for sprite in row)]
         sprites += self._hand(hand) if hand or resting_hand else []
         shot: tuple[Sequence[Sprite], Camera, Viewpoint, Lighting, int]
         shot = sprites, self._camera, self.viewpoint, self.lighting, self._frames
-        return Frame(lambda: self.shoot(*shot).pixels)
+        return Still(lambda: self.shoot(*shot).pixels)
 
 
 def _meld_of(row: Group) -> Meld:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from scorer import Table, check_table
 from vision import tracking
-from vision.tracking import Verdict, View, Watch
-from webapp.game.camera.sightings import MarkedTable, Outcome, Sighting
+from vision.tracking import Call, View, Watch
+from webapp.game.camera.sightings import MarkedTable, Sighting, TurnOutcome
 from webapp.game.camera.situation import Ending, Situation
 from webapp.game.position import KeptTable
 
@@ -18,7 +18,7 @@ WITHDRAWING_SECONDS = 2.5
 
 
 @dataclass(frozen=True)
-class Frame:
+class CameraFrame:
     view: View
     clear: bool
     """The device saw it at rest, with nothing over the rows."""
@@ -65,7 +65,7 @@ class Followed:
     to_keep: Table | None = None
 
 
-def follow(following: Following | None, situation: Situation, frame: Frame) -> Followed:
+def follow(following: Following | None, situation: Situation, frame: CameraFrame) -> Followed:
     table = MarkedTable.of(frame.view.name, frame.view.reading, {})
     thread, endings = _place_in(following, situation)
     before_the_tap, sighting = following and following.before_the_tap, None
@@ -110,7 +110,7 @@ def _ended(
     thread: Thread, ending: Ending, situation: Situation, view: View | None, table: MarkedTable
 ) -> tuple[Thread, Sighting]:
     """`view` shows the table as the turn left it, if the camera saw that."""
-    watch, verdict = tracking.end_turn(
+    watch, call = tracking.end_turn(
         tracking.see(thread.watch, view, situation.rules) if view else thread.watch,
         situation.rules,
         player=str(ending.seat),
@@ -118,24 +118,24 @@ def _ended(
         current=bool(view),
         put_back=ending.put_back,
     )
-    outcome, ruling = _outcome(verdict), verdict.ruling
-    if view and outcome != "unseen" and verdict.after:
-        marks = {move.now: move.kind for move in verdict.moves if move.now}
-        table = _with_changes(MarkedTable.of(view.name, verdict.after, marks), verdict)
+    outcome, ruling = _outcome(call), call.ruling
+    if view and outcome != "unseen" and call.after:
+        marks = {move.now: move.kind for move in call.moves if move.now}
+        table = _with_changes(MarkedTable.of(view.name, call.after, marks), call)
     fault = tuple(filter(None, (ruling.why, ruling.mend))) if ruling and outcome == "fault" else ()
     movers = thread.may_have_opened | ({ending.seat} if outcome != "unchanged" else set())
-    sighting = Sighting(ending.turn, ending.ended, outcome, table, verdict.opened, fault)
+    sighting = Sighting(ending.turn, ending.ended, outcome, table, call.opened, fault)
     return Thread(ending.ended, watch, movers, fault_stands=bool(fault)), sighting
 
 
-def _outcome(verdict: Verdict) -> Outcome:
-    if verdict.why in ("not_seen", "covered"):
+def _outcome(call: Call) -> TurnOutcome:
+    if call.why in ("not_seen", "covered"):
         return "unseen"
-    return "unchanged" if verdict.outcome == "legal" and not verdict.ruling else verdict.outcome
+    return "unchanged" if call.outcome == "legal" and not call.ruling else call.outcome
 
 
-def _with_changes(table: MarkedTable, verdict: Verdict) -> MarkedTable:
-    laid, missing = (tuple(m.piece for m in verdict.moves if m.kind == kind) for kind in ("laid", "missing"))
+def _with_changes(table: MarkedTable, call: Call) -> MarkedTable:
+    laid, missing = (tuple(m.piece for m in call.moves if m.kind == kind) for kind in ("laid", "missing"))
     return replace(table, laid=laid, missing=missing)
 
 
@@ -160,20 +160,20 @@ def _trusted_table(watch: Watch, situation: Situation) -> Table | None:
 
 
 def _reviewed(thread: Thread, situation: Situation) -> Thread:
-    verdict = tracking.review(thread.watch, situation.rules, player="", opening=False)
-    if not (verdict.before and _knows_the_start(thread.watch)):
+    call = tracking.review(thread.watch, situation.rules, player="", opening=False)
+    if not (call.before and _knows_the_start(thread.watch)):
         return replace(thread, began=None, fault_stands=False)
-    if verdict.why == "covered" and thread.began:
+    if call.why == "covered" and thread.began:
         return thread  # What a hand hides has not moved.
-    marks = {move.was: move.kind for move in verdict.moves if move.was}
-    began = _with_changes(MarkedTable.of(verdict.before_name, verdict.before, marks), verdict)
-    put_right = not thread.watch.refused or (verdict.outcome == "legal" and not _as_refused(thread, verdict))
+    marks = {move.was: move.kind for move in call.moves if move.was}
+    began = _with_changes(MarkedTable.of(call.before_name, call.before, marks), call)
+    put_right = not thread.watch.refused or (call.outcome == "legal" and not _as_refused(thread, call))
     return replace(thread, began=began, fault_stands=thread.fault_stands and not put_right)
 
 
-def _as_refused(thread: Thread, verdict: Verdict) -> bool:
+def _as_refused(thread: Thread, call: Call) -> bool:
     """A faulty opening is a legal table, and still the fault."""
-    refused, now = thread.watch.refused, verdict.after
+    refused, now = thread.watch.refused, call.after
     return bool(refused and now and _lie_alike(tracking.melds_of(now), refused))
 
 

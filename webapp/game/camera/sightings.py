@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 from scorer import Message, Piece
-from vision.reading import Point, Reading
+from vision.reading import Outline, Point, Reading
 
-Outline = tuple[Point, Point, Point, Point]
-Mark = Literal["laid", "moved", "missing", "doubt"]
-Outcome = Literal["legal", "unchanged", "fault", "unsure", "unseen"]
+Marking = Literal["laid", "moved", "missing", "doubt"]
+TurnOutcome = Literal["legal", "unchanged", "fault", "unsure", "unseen"]
 
 
 @dataclass(frozen=True)
 class MarkedPiece:
     piece: Piece
     outline: Outline
-    mark: Mark | None = None
+    mark: Marking | None = None
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class MarkedTable:
     missing: tuple[Piece, ...] = ()
 
     @classmethod
-    def of(cls, frame: str, reading: Reading, marks: Mapping[Outline, Mark]) -> "MarkedTable":
+    def of(cls, frame: str, reading: Reading, marks: Mapping[Outline, Marking]) -> "MarkedTable":
         """Racks are left out."""
         rows = ([reading.pieces[index] for index in meld] for meld in reading.melds_in("table"))
         marked = tuple(
@@ -59,7 +58,7 @@ class Sighting:
     """The stamp of that turn."""
     ended: int
     """The stamp of the next. It differs when the turn is ended again after Undo."""
-    outcome: Outcome
+    outcome: TurnOutcome
     table: MarkedTable
     opened: bool = False
     fault: tuple[Message, ...] = ()

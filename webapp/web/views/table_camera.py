@@ -13,7 +13,7 @@ from webapp.game.camera.situation import Situation
 from webapp.game.commands import Seen
 from webapp.game.commands.camera import KeepSeenTable
 from webapp.game.topics import GAME
-from webapp.web.cameras import NOBODY, Camera
+from webapp.web.cameras import NOBODY, TableCamera
 from webapp.web.commits import commit, number_field, perform, tap, use
 from webapp.web.hosting import at_first
 from webapp.web.services import services
@@ -83,7 +83,7 @@ def show() -> str:
 @tap
 def start() -> str:
     if not is_camera():
-        services.cameras.put(g.match.id, Camera(g.device))
+        services.cameras.put(g.match.id, TableCamera(g.device))
         services.hosting.photos.warm_up(g.game.rules)
     return url_for("match.clock.show")
 
@@ -91,7 +91,7 @@ def start() -> str:
 @blueprint.post("/camera/stop")
 @tap
 def stop() -> str:
-    services.cameras.put(g.match.id, Camera(NOBODY))
+    services.cameras.put(g.match.id, TableCamera(NOBODY))
     return url_for(".show")
 
 
@@ -113,12 +113,12 @@ def report() -> Response:
         abort(_TAKEN)
     if not g.match.is_playing:
         return Response(status=204)
-    digested = _digested(camera or Camera(g.device))
+    digested = _digested(camera or TableCamera(g.device))
 
     def store() -> str:
         if services.cameras.get(g.match.id) is not camera or g.game.stamp != game or not g.match.is_playing:
             abort(_SEND_AGAIN)
-        followed, present = digested.followed, (camera or Camera(g.device)).after(digested)
+        followed, present = digested.followed, (camera or TableCamera(g.device)).after(digested)
         if followed.sighting:
             services.sightings.add(g.match, followed.sighting, present.pictures[digested.view.name])
         perform(KeepSeenTable(followed.following.thread.turn, followed.to_keep, followed.sighting), Seen())
@@ -128,7 +128,7 @@ def report() -> Response:
     return commit(store)
 
 
-def _digested(camera: Camera) -> "Digested":
+def _digested(camera: TableCamera) -> "Digested":
     name, turn, clear = str(number_field("frame")), number_field("turn"), "clear" in request.form
     rested_at = number_field("rested_at", 10**15) / 1000
     photos, known, jpeg = services.hosting.photos, camera.latest and camera.latest.view, None
@@ -139,12 +139,14 @@ def _digested(camera: Camera) -> "Digested":
         abort(_SEND_THE_PICTURE)
 
     from vision.tracking import View
-    from webapp.game.camera.following import Frame
+    from webapp.game.camera.following import CameraFrame
     from webapp.web.frames import digest
 
     now, last_turn = services.hosting.now(), _last_turn()
     situation = Situation.of(g.log, now, waved_off=bool(last_turn and last_turn.waved_off))
-    frame = Frame(known if known and not jpeg else View(reading, name=name), clear, turn, now - rested_at)
+    frame = CameraFrame(
+        known if known and not jpeg else View(reading, name=name), clear, turn, now - rested_at
+    )
     return photos.run(partial(digest, camera.following, situation, frame, jpeg))
 
 
