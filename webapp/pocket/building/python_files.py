@@ -33,14 +33,14 @@ _IDLE_STDLIB = re.compile(
 
 
 def archives(packages: dict[str, Package], pyodide: Files) -> Files:
-    """A tar file for each of "meldcam", "libraries" and "numpy", and the standard library's zip."""
+    """A tar file for each of "meldcam", "libraries" and "numpy", the standard library, and the timer."""
     wheels = {name: package.files(_is_needed) for name, package in packages.items() if package.is_wheel}
     groups = {"meldcam": _own_files(), "numpy": wheels.pop("numpy")}
     groups["libraries"] = {path: data for files in wheels.values() for path, data in files.items()}
     compiled = _compile({path: data for files in groups.values() for path, data in files.items()}, pyodide)
     groups["meldcam"] |= compiled["templates"]
     tars = {f"python/{name}.tar": _tar(_swap(files, compiled["modules"])) for name, files in groups.items()}
-    return tars | {f"pyodide/{STDLIB}": _stdlib(pyodide[STDLIB], compiled["stdlib"])}
+    return tars | compiled["pages"] | {f"pyodide/{STDLIB}": _stdlib(pyodide[STDLIB], compiled["stdlib"])}
 
 
 def _is_needed(path: str) -> bool:
@@ -63,7 +63,7 @@ def _compile(files: Files, pyodide: Files) -> dict[str, Files]:
         write_folder(folder / "pyodide", pyodide)
         command = [node_program("node"), str(Path(__file__).with_name("rehearse.mjs"))]
         run(command, folder, "The app did not start in Pyodide. Node.js must be 20 or later. It said:")
-        return {part: read_folder(folder / part) for part in ("modules", "templates", "stdlib")}
+        return {part: read_folder(folder / part) for part in ("modules", "templates", "stdlib", "pages")}
 
 
 def _swap(files: Files, compiled: Files) -> Files:

@@ -1,6 +1,7 @@
 """Starts the app in Pyodide at build time, and saves the bytecode of all that this imports.
 
 Compiling is most of a start's work, and would be done again at every visit.
+It also saves the timer page, which site/shell/timer.js shows while Python downloads.
 """
 
 import importlib
@@ -13,7 +14,7 @@ from types import CodeType, SimpleNamespace
 _ROOT, _OUT = Path("/meldcam"), Path("/out")
 _HEADER = MAGIC_NUMBER + bytes(12)
 """With no source beside it, the date and size of the source are not looked at."""
-_IMPORTED_LATER = ("vision.reader", "vision.decoding", "webapp.pocket.side", "numpy.ma", "encodings.idna")
+_IMPORTED_LATER = ("vision.reader", "webapp.web.frames", "webapp.pocket.side", "numpy.ma", "encodings.idna")
 
 
 def _play() -> None:
@@ -23,10 +24,16 @@ def _play() -> None:
     COMPILED_TEMPLATES.mkdir()
     host = Host("/data", "https://localhost/app", "en")
     no_body = SimpleNamespace(to_bytes=bytes)
+
+    def page(path: str) -> bytes:
+        reply = host.attempt(host.receive("GET", f"https://localhost/app/{path}", "[]", no_body))["reply"]
+        if reply["status"] >= 400:
+            raise RuntimeError(f"its page /{path} fails")
+        return reply["body"]
+
     for language in LANGUAGES:
-        outcome = host.attempt(host.receive("GET", f"https://localhost/app/?lang={language}", "[]", no_body))
-        if outcome["reply"]["status"] >= 400:
-            raise RuntimeError(f"its first page fails in {language}")
+        page(f"?lang={language}")
+        _save(Path("pages/timer", f"{language}.html"), page("timer").replace(b'="/app/', b'="../app/'))
     if "numpy" in sys.modules:
         raise RuntimeError("the pages import NumPy, which the site loads only for photos")
     for name in host.app.jinja_env.list_templates():

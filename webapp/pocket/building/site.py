@@ -50,8 +50,8 @@ def _site(packages: dict[str, Package]) -> Files:
 
     stages = _programs(packages)
     stages["app"] |= {f"app/static/{name}": data for name, data in static.items()}
-    stages["app"]["about.html"] = _render(about, licences=notices.licences(packages))
     page = {"words": json.loads(words), "icons": list(icons)}
+    stages["app"]["about.html"] = _render(about, **page, licences=notices.licences(packages))
     version = version_of(stages | {"shell": shell | {"index.html": _render(index, **page)}})
     stages["shell"] = shell | {"index.html": _render(index, **page, version=version)}
 

@@ -24,9 +24,16 @@ async function downloadThroughApp(event) {
   saveFile(await response.blob(), link.download ? `filename="${link.download}"` : response.headers.get("Content-Disposition"));
 }
 
+/** The licences show in the frame too, since leaving this page would stop the clock. */
+function returnToApp(event) {
+  if (event.target.href !== SITE) return;
+  event.preventDefault();
+  event.view.location.replace(addressedPage());
+}
+
 function follow(frame) {
   const { contentWindow: view, contentDocument: page } = frame;
-  view.addEventListener("click", downloadThroughApp);
+  for (const listener of [downloadThroughApp, returnToApp]) view.addEventListener("click", listener);
   document.body.classList.add("started");
   document.title = page.title || "meldcam";
   if (!page.URL.startsWith(APP)) return;

@@ -51,10 +51,10 @@ async function pathsToReplace(release, next) {
 }
 
 /** Downloads the host's release, if it is another. Fails when the host is out of reach. */
-export async function fetchUpdate(release) {
+export async function fetchUpdate(release, show) {
   const next = await (await fetch(`${SITE}release.json`, { cache: "no-store" })).json();
   if (next.version === release.version) return (await cache()).delete(NEXT);
-  await download(next, await pathsToReplace(release, next));
+  await download(next, await pathsToReplace(release, next), show);
   await (await cache()).put(NEXT, new Response(JSON.stringify(next)));
 }
 

@@ -5,6 +5,7 @@ import { showProgress, tell, warn, withdraw, word } from "./notices.js";
 import { SITE, adopt, download, fetchUpdate, pathsOf, readyUpdate, releaseInUse } from "./releases.js";
 import { sideWork } from "./side_work.js";
 import { becomeOnlyTab } from "./tabs.js";
+import { offerTimer, putTimerAway } from "./timer.js";
 
 const RELOADED = "meldcam-pocket-reloaded";
 const PLAYING = `meldcam-pocket-playing ${SITE}`;
@@ -22,6 +23,8 @@ async function insist(topic, job) {
     try {
       return await job();
     } catch (error) {
+      // The host may have replaced the release whose download this was.
+      if (release) await lookForUpdate();
       await new Promise((again) => {
         tell(topic, error.code === "storage_full" ? "storage_full" : "download_stopped", { try_again: again });
         addEventListener("online", again, { once: true });
@@ -50,7 +53,8 @@ async function isolate() {
     }
   }
   delete sessionStorage[RELOADED];
-  if (!navigator.serviceWorker.controller || !self.SharedArrayBuffer) throw new Trouble("unsupported");
+  if (!navigator.serviceWorker.controller) throw new Trouble("unsupported", "Service Worker");
+  if (!self.SharedArrayBuffer) throw new Trouble("unsupported", "SharedArrayBuffer");
 }
 
 /** Whether anything had to be fetched. */
@@ -60,6 +64,7 @@ async function downloadInView(topic, paths) {
     await download(release, paths, (there, total) => {
       fetched = true;
       showProgress(topic, `downloading_${topic}`, there, total);
+      if (topic === "app") offerTimer();
     });
   } finally {
     if (fetched) withdraw(topic);
@@ -116,6 +121,16 @@ async function answer(request) {
   }
 }
 
+const underWay = new Map();
+
+/** A page that tires of waiting sends its tap again. Its photo need not be read again. */
+function answerOnce(request) {
+  const token = new Headers(request.headers).get("X-Tap");
+  if (!token) return answer(request);
+  if (!underWay.has(token)) underWay.set(token, answer(request).finally(() => underWay.delete(token)));
+  return underWay.get(token);
+}
+
 function stop() {
   hideApp();
   app?.stop();
@@ -123,9 +138,10 @@ function stop() {
   app = null;
 }
 
+/** The reload ends whatever this tab had begun, and leaves it waiting like any second tab. */
 function yieldToOtherTab() {
   stop();
-  tell("tab", "elsewhere", { use_here: reload });
+  reload();
 }
 
 function giveUp(error) {
@@ -133,7 +149,8 @@ function giveUp(error) {
   stop();
   withdraw("app");
   const notice = tell("app", error.code === "unsupported" ? "unsupported" : "cannot_start", { try_again: reload });
-  if (!(error instanceof Trouble)) notice.appendChild(document.createElement("small")).textContent = error.message.trim().split("\n").pop();
+  const detail = error instanceof Trouble ? error.cause : error.message.trim().split("\n").pop();
+  notice.appendChild(document.createElement("small")).textContent = detail ?? "";
 }
 
 const inMidGame = () => localStorage[PLAYING] === "true";
@@ -153,8 +170,10 @@ async function offerUpdate() {
 }
 
 async function lookForUpdate() {
+  const show = (there, total) => app || showProgress("cure", "downloading_app", there, total);
   // Out of reach is the usual state; what has arrived is kept for the next look.
-  await fetchUpdate(release).catch(() => {});
+  await fetchUpdate(release, show).catch(() => {});
+  withdraw("cure");
   await (app ? offerUpdate() : updateIfReady());
 }
 
@@ -174,6 +193,7 @@ async function run() {
   tell("app", "starting");
   const readerFetched = insist("reader", downloadReader);
   await startApp();
+  await putTimerAway();
   await showApp();
   withdraw("app");
   askToKeepGames();
@@ -184,7 +204,7 @@ async function run() {
   await app?.call("warmUp");
 }
 
-navigator.serviceWorker.onmessage = async ({ data, ports: [port] }) => port.postMessage(app && (await answer(data)));
+navigator.serviceWorker.onmessage = async ({ data, ports: [port] }) => port.postMessage(app && (await answerOnce(data)));
 // Safari would keep a page that was left, and its lock, for the Back button.
 addEventListener("pageshow", ({ persisted }) => persisted && reload());
 

@@ -1,7 +1,6 @@
-// Runs in any browser, so it keeps to ES5: chooses the language, and starts the shell or says what is missing.
+// Runs in any browser, so it keeps to ES5: starts the shell or says what is missing.
 (function () {
-  var words = JSON.parse(document.getElementById("words").textContent);
-  var root = document.documentElement;
+  var words = JSON.parse(document.getElementById("words").textContent)[document.documentElement.lang];
   // The smallest modules that use these features of WebAssembly.
   var HEAD = [0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 2, 1, 0];
   var SIMD = HEAD.concat([10, 9, 1, 7, 0, 65, 0, 253, 15, 26, 11]);
@@ -14,14 +13,6 @@
       return false;
     }
   }
-
-  var wishes = [navigator.language].concat(navigator.languages || []);
-  works(function () { wishes.unshift(localStorage["meldcam-pocket-language"]); });
-  root.lang = wishes.map(function (tag) { return String(tag).slice(0, 2).toLowerCase(); })
-    .filter(function (language) { return words[language]; })[0] || "en";
-  [].forEach.call(document.querySelectorAll("[data-word]"), function (text) {
-    text.textContent = words[root.lang][text.getAttribute("data-word")];
-  });
 
   var needs = {
     "WebAssembly SIMD": function () { return WebAssembly.validate(new Uint8Array(SIMD)); },
@@ -40,7 +31,7 @@
     var notice = document.getElementById("notices").appendChild(document.createElement("div"));
     var name = insecure ? "needs_https" : "unsupported";
     notice.setAttribute("data-notice", name);
-    notice.appendChild(document.createElement("p")).textContent = words[root.lang][name];
+    notice.appendChild(document.createElement("p")).textContent = words[name];
     if (!insecure) notice.appendChild(document.createElement("small")).textContent = missing.join(", ");
   } else {
     var script = document.createElement("script");

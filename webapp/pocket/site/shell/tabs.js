@@ -5,8 +5,10 @@ import { SITE } from "./releases.js";
 const LOCK = `meldcam ${SITE}`;
 // A page that is being reloaded lets go within this time.
 const PATIENCE_MS = 700;
+// A tab that waited for ever would get the app, unseen, at the next reload of the one in use.
+const LONGEST_WAIT_MS = 4000;
 
-/** Resolves when the other tab closes, or the player takes over. `onLost` is called when another does. */
+/** Resolves when no other tab has the app, or the player takes over. `onLost` is called when another does. */
 export function becomeOnlyTab(onLost) {
   return new Promise((resolve) => {
     const waiting = new AbortController();
@@ -24,6 +26,7 @@ export function becomeOnlyTab(onLost) {
       request({ steal: true });
     };
     const timer = setTimeout(() => tell("tab", "elsewhere", { use_here: takeOver }), PATIENCE_MS);
+    setTimeout(() => waiting.abort(), LONGEST_WAIT_MS);
     request({ signal: waiting.signal });
   });
 }
