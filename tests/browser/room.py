@@ -52,7 +52,7 @@ class Screen:
     def choose(self, name):
         """From the menu."""
         self("#menu > summary").click()
-        self("#menu .menu-item").filter(has_text=name).click()
+        self("#menu :is(a, button)").filter(has_text=name).click()
 
     def leave_by(self, name, within="body"):
         with self.page.expect_navigation():

@@ -10,11 +10,13 @@ LAYOUT_FAULTS = """(wanted) => {
     const name = (each) => each.id || each.textContent.trim().slice(0, 30) || each.outerHTML.slice(0, 80);
     if (document.documentElement.scrollWidth > innerWidth) faults.push("scrolls sideways");
     for (const each of document.querySelectorAll("a, button, summary, select, input")) {
-        const target = each.matches("[type=radio], [type=checkbox], [type=file]") ? each.closest("label") : each;
+        const isInLabel = each.matches("[type=radio], [type=checkbox], [type=file]");
+        const target = isInLabel ? each.closest("label") : each;
         const { width, height } = target.getBoundingClientRect();
         if (!target.checkVisibility()) continue;
         if (Math.min(width, height) < 43.9) faults.push(`${name(target)} is ${width} by ${height}`);
-        if (target.matches("button, .button") && target.scrollWidth > width + 4) faults.push(`${name(target)} overflows`);
+        const overflows = target.matches("button, .button") && target.scrollWidth > width + 4;
+        if (overflows) faults.push(`${name(target)} overflows`);
     }
     const needed = wanted ? [...document.querySelectorAll(wanted)].filter((each) => !each.hidden) : [];
     if (wanted && !needed.length) faults.push(`no ${wanted}`);
@@ -53,6 +55,10 @@ def test_the_pages_of_a_match(room):
 
 def test_doubts_and_a_time_out(stage):
     assert list(faults_on(tour.doubts_and_a_time_out(stage, "pt"))) == []
+
+
+def test_players_rules_and_clocks_change_as_the_evening_goes_on(stage):
+    assert list(faults_on(tour.a_changing_evening(stage, "es"))) == []
 
 
 @pytest.mark.parametrize("preset", ["polish", "cards", "spanish"])

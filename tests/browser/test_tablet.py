@@ -15,8 +15,8 @@ LISTEN = """
 """
 SAFARI_12 = """
     for (const [owner, ...names] of [
-        [window, "HTMLDialogElement"], [SubmitEvent.prototype, "submitter"], [Element.prototype, "replaceChildren"],
-        [Array.prototype, "at"], [String.prototype, "replaceAll"],
+        [window, "HTMLDialogElement"], [SubmitEvent.prototype, "submitter"],
+        [Element.prototype, "replaceChildren"], [Array.prototype, "at"], [String.prototype, "replaceAll"],
     ]) names.forEach((name) => delete owner[name]);
     performance.getEntriesByType = () => [];
     AbortController.prototype.abort = () => {};

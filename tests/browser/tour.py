@@ -1,5 +1,7 @@
 """Walks through every page and state. Each stop is its name, the screen, and what must be in view there."""
 
+import re
+
 from playwright.sync_api import expect
 
 from vision.shipped import SAMPLE_IMAGES
@@ -39,7 +41,7 @@ def without_a_match(room, language):
     host.follow("#own .sources button")
     host.tap_in("r4 r5 r6 | k9")
     expect(host(".row [data-piece]")).to_have_count(4)
-    yield "keypad", host, "#keys summary"
+    yield "keypad", host, "#keys summary, #typing button"
 
 
 def a_match(room, language, players, preset="classic", **settings):
@@ -66,7 +68,7 @@ def a_match(room, language, players, preset="classic", **settings):
     yield "hint", phone, "#verdict h2"
     yield "clock", tablet, f"#time, #seats, {CLOCK_BUTTONS}"
     tablet("#menu > summary").click()
-    yield "menu", tablet, ".menu-item"
+    yield "menu", tablet, "#menu a, #menu button"
     tablet.page.keyboard.press("Escape")
 
     visit(phone, "/m/1/ruling")
@@ -121,7 +123,7 @@ def doubts_and_a_time_out(stage, language):
     send("r4 r5?o5 r6 | k1 k2 k3 !two_melds b7 b8 b9 | o1?o7 o2?- o3 o4 | rack k9 b2")
     yield "doubt", phone, "#verdict h2"
     send("rack k9 b2 r3")
-    yield "rack-as-table", phone, "#verdict"
+    yield "rack-as-table", phone, "#verdict .button"
     runs = (
         f"{suit}{low} {suit}{low + 1} {suit}{low + 2} {suit}{low + 3}" for suit in "kbro" for low in (1, 5, 9)
     )
@@ -135,3 +137,78 @@ def doubts_and_a_time_out(stage, language):
     yield "time-out", tablet, f"#demand, #restore h2, #restore li:first-child, {CLOCK_BUTTONS}"
     send("rack k9 b2 r3 | k13 o1", "/m/1/games/1")
     yield "left-out", phone, "#not-counted button"
+
+
+def a_changing_evening(stage, language):
+    """Every way in which a match bends, by the pages' own buttons."""
+    host = stage.phone(stage.host_url, locale=language)
+    host.page.on("dialog", lambda question: question.accept())
+    names = host(".seats .name")
+
+    def from_menu(selector):
+        host("#menu > summary").click()
+        return host(f"#menu {selector}")
+
+    def to_players():
+        with host.page.expect_navigation():
+            from_menu("[href$=players]").click()
+
+    host.follow("#job-match")
+    for seat, name in enumerate(("Ana", "Ben", "Cal", "Dee")):
+        host("[name=player]").nth(seat).fill(name)
+    host("#longer-turns").click()
+    host("[name=extra_seconds]").first.fill("120")
+    host("#clock-and-finish summary").click()
+    host("[name=clock]").select_option("bank")
+    host("[name=finish_points]").fill("50")
+    yield "longer-turns", host, "#setup .primary"
+    host.follow("#setup .primary")
+    host.edit(host("#end-turn"))
+    expect(host("#time")).to_have_text(re.compile(r"1[12]:\d\d"))
+    for button in ("#drew", "#undo"):
+        host.edit(host(button))
+    yield "bank", host, f"#time, #undone, #seats, {CLOCK_BUTTONS}"
+    host.edit(host("#redo"))
+    expect(host("#player")).to_have_text("Ben")
+
+    to_players()
+    host("#leaving summary").click()
+    yield "leaving", host, "#leaving button"
+    host.follow("#leaving [value='1'] + button")
+    expect(names).to_have_text(["Ana", "Cal", "Dee"])
+    host.edit(from_menu("[action$=abandon] button"))
+    yield "abandoned", host, "#over, #course button"
+
+    to_players()
+    host("[name=player]").first.fill("Anna")
+    host("[name=presence]").nth(2).select_option("sitting_out")
+    host("#add-player").click()
+    host("[name=player]").nth(4).fill("Ewa")
+    host("[data-move-up]").nth(4).click()
+    host("[name=preset][value=polish]").check()
+    host("#clock-and-finish summary").click()
+    host("[name=clock]").select_option("off")
+    host.follow("#setup .primary")
+    host.edit(host("#course .primary"))
+    expect(names).to_have_text(["Anna", "Ewa", "Dee"])
+    host.take_a_moment()
+    host.edit(host("#end-turn"))
+    expect(host("html")).to_have_attribute("data-stage", "untimed")
+
+    with host.page.expect_navigation():
+        from_menu("[href$='games/2']").click()
+    host.type_totals(40, 2, 30)
+    expect(host("#confirm")).to_be_visible()
+    yield "empty-pool", host, "#preview"
+    host.follow("#confirm")
+    expect(host("#winners")).to_contain_text("Ewa")
+    host.edit(host("#course [action$=reopen] button"))
+    expect(host("#winners")).to_be_hidden()
+
+    visit(host, "/")
+    host.set_up(["Maria Aleksandra Wiśnia", "Jan"])
+    visit(host, "/")
+    yield "open-matches", host, "#carry-on a, .job"
+    host("#open-matches summary").click()
+    host.follow("#open-matches a")
+    expect(host("#win")).to_contain_text("Ewa")

@@ -92,8 +92,8 @@ class Device:
         page = self.get()
         return self.post("clock", do=do, turn=page.field("turn"), step=page.field("step"), **form)
 
-    def photograph(self, seen, ask="melds", *cautions, **form):
-        self.evening.reader.next = self.evening.reading_of(seen, *cautions, rules=self.evening.rules)
+    def photograph(self, table, ask="melds", *cautions, **form):
+        self.evening.reader.next = self.evening.reading_of(table, *cautions, rules=self.evening.rules)
         return self.upload(self.evening.jpeg(), ask=ask, **form)
 
     def upload(self, content, name="table.jpg", **form):

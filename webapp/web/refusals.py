@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from flask import Flask, Response, make_response, render_template, request
+from flask import Flask, Response, current_app, make_response, render_template, request
 from flask_babel import gettext as _
 from werkzeug.exceptions import HTTPException
 
@@ -83,6 +83,12 @@ def _explain(error: Exception) -> tuple[str, int]:
                 "Everything before it is safe. Free some space and try again."
             )
             return sentence, 507
+        case StorageError() if not current_app.jinja_env.globals["SHARED"]:
+            sentence = _(
+                "The saved games are damaged. Clear this site's data in the browser's settings, "
+                "open meldcam again and restore a backup under History."
+            )
+            return sentence, 500
         case StorageError():
             sentence = _(
                 "The file of saved games is damaged. Stop meldcam, move meldcam.sqlite3 out of its folder, "

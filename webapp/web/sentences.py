@@ -1,5 +1,6 @@
 """The scorer's and the reader's codes as sentences in the player's language, with pieces drawn."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable
 
@@ -67,7 +68,7 @@ TERMS = {
 CLOCKS = {"turn": _l("a fixed time for each turn"), "bank": _l("a bank with a delay"), "off": _l("off")}
 PRESENCES = {"playing": _l("plays"), "sitting_out": _l("sits out"), "left": _l("has left")}
 _REFUSALS: dict[Code, LazyString] = {
-    "stale": _l("That has just been changed on another device, so your tap did nothing. Look again."),
+    "stale": _l("That has just been changed, so your tap did nothing. Look again."),
     "match_over": _l("This match is over. Reopen it to play on."),
     "match_not_over": _l("End this match first."),
     "reopening_unconfirmed": _l("That would reopen the match. Confirm it first."),
@@ -165,7 +166,10 @@ def _filled(
 
 def sentence(message: Message) -> Markup:
     template, values = _filled(message, get_template_attribute("pieces.html", "inline"))
-    return escape(template).format(**values)
+    drawn = "|".join(name for name, value in message.params.items() if isinstance(value, tuple))
+    # A browser would break the line between drawn pieces and the stop that follows them.
+    whole = re.sub(rf"{{({drawn})}}[.,:]", r'<span class="whole">\g<0></span>', str(escape(template)))
+    return Markup(whole).format(**values)
 
 
 def plain_sentence(message: Message) -> str:

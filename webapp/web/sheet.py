@@ -29,6 +29,20 @@ class SheetView:
         return most_total(self.game.rules)
 
     @property
+    def maybe_unopened(self) -> list[str]:
+        """Those whom the clock, if it was told of any opening, would charge the penalty and the sheet not."""
+        game, sheet = self.game, self.game.sheet
+        if not (game.rules.never_opened_penalty and game.position.opened):
+            return []
+        return [
+            name
+            for seat, name in game.seated.items()
+            if not (
+                seat in game.position.opened or sheet.entries[seat].unopened or sheet.is_out(seat, game.rules)
+            )
+        ]
+
+    @property
     def next_seat(self) -> int | None:
         """Going round the table from whoever went out."""
         sheet, seats = self.game.sheet, len(self.game.players)

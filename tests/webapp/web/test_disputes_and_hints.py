@@ -1,4 +1,8 @@
+from dataclasses import replace
+
 import pytest
+
+from webapp.server import hint_desk
 
 OPENING = "r10 r11 r12 r13"
 
@@ -150,3 +154,27 @@ def test_a_match_without_hints_gives_none(evening):
     phone = evening.match(hints=[])
     assert phone.photograph("rack k11 k12 k13", "hint").status == 403
     assert "Hint" not in phone.get().text
+
+
+@pytest.mark.parametrize(
+    ("rack", "admission"),
+    [("rack k11 k12 k13", "There may be a better one"), ("rack k1", "No move was found in the time")],
+)
+def test_a_hint_whose_time_ran_out_says_so(phone, monkeypatch, rack, admission):
+    solve = hint_desk.solve_here
+
+    def cut_short(*arguments):
+        answer = solve(*arguments)
+        return replace(answer, value=replace(answer.value, exact=False))
+
+    assert admission not in phone.photograph(f"{rack} b2", "hint").text
+    monkeypatch.setattr(hint_desk, "solve_here", cut_short)
+    assert admission in phone.photograph(rack, "hint").text
+
+
+def test_a_hint_that_finds_no_room_gets_a_sentence(evening, monkeypatch):
+    monkeypatch.setattr(hint_desk, "MOST_HINTS_WAITING", 0)
+    evening.restart(clock_reads=0)
+    page = evening.match().photograph("rack k1", "hint")
+    assert page.status == 503
+    assert "Too many hints are being worked out. Try again in a few seconds." in page.text

@@ -7,9 +7,9 @@ import pytest
 from webapp.web.access import guest_key
 
 
-def check(device, evening, seen, ask):
+def check(device, evening, seen, ask, **form):
     evening.reader.next = evening.reading_of(seen)
-    return device.post("/try", ask=ask, photo=(io.BytesIO(evening.jpeg()), "photo.jpg"))
+    return device.post("/try", ask=ask, photo=(io.BytesIO(evening.jpeg()), "photo.jpg"), **form)
 
 
 def jobs(page):
@@ -45,6 +45,17 @@ def test_the_jobs_use_the_house_s_last_rules(evening):
     phone = evening.match(box="tiles", suits_tiles=list("kbro"), one_after_top="on", turn_seconds=45)
     assert check(phone, evening, "r12 r13 r1", "melds").state == "legal"
     assert 'data-clock="paused 45 0"' in phone.get("/timer").html
+
+
+def test_rules_that_a_device_has_chosen_hold_there_until_the_next_match(evening, phone):
+    evening.reader.next = evening.reading_of("r4 r5 r6")
+    assert evening.host.post("/try", ask="melds", preset="xp", sample="valid-table").state == "legal"
+    assert "Rules: Classic" in evening.host.get().text
+    check(evening.host, evening, "r4 r5 r6", "melds", preset="xp")
+    assert "Rules: Six-player box" in check(evening.host, evening, "r4 r5 r6", "melds").text
+    assert "Rules: Classic" in phone.get("/").text
+    evening.match(preset="polish")
+    assert "Rules: Polish Rummy" in evening.host.get().text
 
 
 @pytest.mark.parametrize(

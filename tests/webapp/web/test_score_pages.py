@@ -157,3 +157,20 @@ def test_after_a_false_rummikub_a_pause_is_a_pause(phone):
     phone.tap("start")
     assert phone.tap("pause").player == "Ana"
     assert "who went out?" in phone.post("games/1/out", seat=0, on_clock="yes").text
+
+
+def test_those_who_never_opened_on_the_clock_are_named_beside_confirm(evening):
+    phone = evening.match(**PENALTIES)
+    phone.tap("start")
+    phone.tap("opened", seat=0)
+    for seat, total in enumerate((0, 5, 7)):
+        page = phone.post("games/1/total", seat=seat, total=total)
+    assert "Not marked as opened on the clock: Ben, Cal. Confirm" in page.text
+    assert "on the clock: Cal." in phone.post("games/1/unopened", seat=1, unopened="on").text
+
+
+def test_of_players_level_on_games_the_chart_has_the_leader_on_top(phone):
+    phone.score(0, 5, 5)
+    phone.post("games", after=1)
+    labels = re.findall(r'<text x="285" y="([\d.]+)">(\w+)', phone.score(30, 0, 30, game=2).html)
+    assert [name for _, name in sorted(labels, key=lambda label: float(label[0]))] == ["Ben", "Ana", "Cal"]

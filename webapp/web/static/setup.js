@@ -3,6 +3,7 @@
 const form = document.getElementById("setup");
 const seats = [...form.querySelectorAll(".seat")];
 const more = document.getElementById("add-player");
+const longer = document.getElementById("longer-turns");
 const part = (seat, selector) => seat.querySelector(selector);
 
 function swap(seat, other) {
@@ -25,6 +26,8 @@ function showWhatApplies() {
   for (const suits of form.querySelectorAll("[data-box]")) suits.hidden = suits.dataset.box !== form.box.value;
   for (const field of form.querySelectorAll("[data-clock-kind]")) field.hidden = field.dataset.clockKind !== form.clock.value;
   more.hidden = !seats.at(-1).hidden;
+  longer.hidden ||= seats.some((seat) => Number(part(seat, "[name=extra_seconds]").value));
+  for (const seat of seats) part(seat, ".longer-turns").hidden = !longer.hidden;
 }
 
 form.addEventListener("click", ({ target }) => {
@@ -42,6 +45,12 @@ more.addEventListener("click", () => {
   seat.hidden = false;
   part(seat, "[name=player]").focus();
   showWhatApplies();
+});
+
+longer.addEventListener("click", () => {
+  longer.hidden = true;
+  showWhatApplies();
+  part(form, "[name=extra_seconds]").focus();
 });
 
 form.addEventListener("change", ({ target }) => {

@@ -8,24 +8,29 @@ from webapp.web.commits import use
 from webapp.web.samples import samples
 from webapp.web.services import services
 from webapp.web.views import checks
-from webapp.web.views.home import house_rules
+from webapp.web.views.home import house_rules, last_rules, remember_preset
 
 blueprint = Blueprint("practice", __name__)
 
 
 @blueprint.get("/try")
 def show() -> str:
-    return render_template("practice.html", samples=samples().values(), presets=PRESETS, rules=house_rules())
+    return render_template(
+        "practice.html", samples=samples().values(), presets=PRESETS, house=house_rules(), rules=last_rules()
+    )
 
 
 @blueprint.post("/try")
 def start() -> Response:
     """The check is made in the rules' practice match, whose one game is never played."""
     preset = request.form.get("preset")
-    rules = (PRESETS.get(preset) or abort(400)) if preset else house_rules()
+    rules = last_rules() if preset is None else {**PRESETS, "": house_rules()}.get(preset) or abort(400)
     with services.database.transaction():
         use(services.matches.practice(rules, services.hosting.now()))
-    return checks.create()
+    response = checks.create()
+    if preset is not None and "sample" not in request.form:
+        remember_preset(response, preset)
+    return response
 
 
 @blueprint.get("/samples/<name>.jpg")
