@@ -1,78 +1,85 @@
-"""Plays part of an evening in Chromium, and saves the screenshots that the docs show.
+"""Plays an evening in Chromium, and saves the screenshots that the docs show.
 
 From the project's root, with the `dev` extra installed: python -m docs.screenshots.make
 """
 
 import io
+import sys
 import tempfile
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import Page, expect, sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.serving import Server
-from tests.browser.chromium import PHONE, TABLET, launch
 
 HERE = Path(__file__).parent
-SAMPLES = HERE.parent.parent / "sample_images"
+sys.path.append(str(HERE.parents[1] / "tests" / "browser"))
+
+from chromium import launch  # noqa: E402
+from room import Room, Screen  # noqa: E402
+
 PLAYERS = ("Ana", "Bartek", "Carla", "Dan")
-RACKS = ((0, 12, 40, 7), (22, 0, 9, 31), (5, 28, 0, 3))
+RACKS = ((0, 12, 40, 7), (22, 0, 9, 31))
 
 
-def save(page: Page, name: str) -> None:
-    page.wait_for_timeout(1000)
-    Image.open(io.BytesIO(page.screenshot())).save(HERE / f"{name}.webp", quality=82, method=6)
+def save(screen: Screen, name: str) -> None:
+    screen.take_a_moment()
+    picture = Image.open(io.BytesIO(screen.page.screenshot(animations="disabled")))
+    picture.save(HERE / f"{name}.webp", quality=82, method=6)
 
 
-def press(page: Page, name: str, leaves: bool = False) -> None:
-    button = page.get_by_role("button", name=name).first
-    if leaves:
-        with page.expect_navigation():
-            button.click()
-    else:
-        button.click()
-
-
-def play(tablet: Page, phone: Page) -> None:
-    for seat, name in enumerate(PLAYERS):
-        tablet.locator("[name=player]").nth(seat).fill(name)
-    tablet.locator("[name=starter]").first.check()
-    save(tablet, "setup")
-    press(tablet, "Start the match", leaves=True)
-    invitation = tablet.locator(".address").inner_text()
-    home = invitation.partition("?")[0]
-    phone.goto(invitation)
-    for button in ("Start the clock", "Ana not opened", "End turn"):
-        press(tablet, button)
-    expect(tablet.locator("#player")).to_have_text("Bartek")
-    tablet.wait_for_timeout(3000)
-    save(tablet, "clock")
-
-    with phone.expect_navigation():
-        phone.locator("[capture]").set_input_files(SAMPLES / "invalid-meld.jpg")
+def play(room: Room) -> None:
+    tablet, phone = room.tablet(), room.phone(room.host_url, device_scale_factor=1.5)
+    save(phone, "home")
+    phone.photograph("invalid-meld", within="#job-melds")
     save(phone, "ruling")
-    press(phone, "Show on the tablet")
-    expect(tablet.locator("#shown")).to_be_visible()
-    save(tablet, "ruling-on-tablet")
 
-    phone.goto(f"{home}hint")
-    with phone.expect_navigation():
-        phone.locator("[capture]").set_input_files(SAMPLES / "rack.jpg")
+    phone.page.goto(tablet.set_up(PLAYERS))
+    phone.go("Rules")
+    save(phone, "crib")
+    for racks in RACKS:
+        phone.go("Scores")
+        phone.follow("#score-now")
+        phone.type_totals(*racks)
+        phone.follow("#confirm")
+        phone.edit(phone("#course .primary"))
+    phone.go("Hint")
+    phone.photograph("rack")
     save(phone, "hint")
 
-    for game, racks in enumerate(RACKS, 1):
-        if game > 1:
-            press(phone, "Next game", leaves=True)
-        phone.goto(f"{home}games/{game}")
-        for seat, total in enumerate(racks):
-            phone.locator(f"#total-{seat}").fill(str(total))
-        press(phone, "Confirm the scores", leaves=True)
-    save(phone, "standings")
+    phone.go("Clock")
+    for button in ("#end-turn", "#drew"):
+        tablet.take_a_moment()
+        tablet.edit(tablet(button))
+    tablet.page.wait_for_timeout(12_000)
+    save(tablet, "clock")
+    tablet.page.wait_for_timeout(8000)
+    with phone.page.expect_navigation():
+        phone.shoot("#challenge label", "invalid-meld")
+    expect(tablet("#shown")).to_be_visible()
+    tablet.page.wait_for_timeout(2000)
+    save(tablet, "ruling-on-tablet")
+
+    phone.follow("#resume button")
+    phone.edit(phone("#rummikub"))
+    with phone.page.expect_navigation():
+        phone.shoot("#next-rack label", "rack")
+    phone("#total-1").fill("17")
+    expect(tablet("#total-1")).to_have_value("17")
+    save(tablet, "scoring")
+    phone("#total-2").fill("26")
+    phone.follow("#confirm")
+    phone.choose("End the match")
+    expect(tablet("#winners")).to_be_visible()
+    save(tablet, "win")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as data, Server(Path(data)) as server, sync_playwright() as playwright:
-        browser = launch(playwright)
-        host = browser.new_page(**TABLET)
-        host.goto(server.url)
-        play(host, browser.new_page(**PHONE, device_scale_factor=1.5))
+    with (
+        tempfile.TemporaryDirectory() as data,
+        Server(Path(data)) as server,
+        sync_playwright() as playwright,
+        Room(launch(playwright), server) as room,
+    ):
+        play(room)

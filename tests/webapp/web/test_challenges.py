@@ -50,7 +50,7 @@ UNSEEN = ["opened 0", "end", 25]
         (UNSEEN, "r10 r11 r12 | k1 k2 k3", "Valid Every meld is valid."),
         (UNSEEN, "r1 r2 r3 | k1 k2 k3", "Not a valid opening"),
         # Nobody marks openings, so a missing mark says nothing.
-        ([*["end"] * 9, 25], "r1 r2 r3", "Valid Every meld is valid."),
+        ([*["end"] * 9, 25], "r1 r2 r3", "Valid [red 1] [red 2] [red 3] is valid"),
         ([*["end"] * 9, KEPT, 25], f"{KEPT} | k1 k2 k3", "Ana: the turn is legal"),
         ([*["drew"] * 9, 25], "r1 r2 r3", "Ana: the turn is not legal"),
     ],
