@@ -27,6 +27,11 @@ def test_each_job_takes_no_more_taps_than_it_must(room):
     phone.follow(".brand")
     phone.follow("#carry-on a")
 
+    phone.tap("nav [href$=rules]")
+    expect(phone("#crib")).to_be_in_viewport(ratio=1)
+    assert taps_since() == 1
+    phone.go("Clock")
+
     # The start: Ben drew the highest card.
     expect(tablet("#deal")).to_contain_text("Deal 14 each. Whoever draws the highest piece starts")
     tablet.tap("#seats button:has-text('Ben')")
@@ -51,8 +56,7 @@ def test_each_job_takes_no_more_taps_than_it_must(room):
     racks = (("Cal", "cards-hand", 2, 31), ("Dee", "cards-hand-2", 3, 55), ("Ana", "cards-hand", 0, 31))
     for name, sample, seat, total in racks:
         expect(phone("#next-rack")).to_contain_text(name)
-        with phone.page.expect_navigation():
-            phone.shoot("#next-rack label", sample)
+        phone.shoot("#next-rack label", sample)
         expect(tablet(f"#total-{seat}")).to_have_value(str(total))
     tablet.take_a_moment()
     tablet.tap("#confirm")

@@ -63,8 +63,12 @@ def until(browser, condition):
 def find(browser, selector, text=""):
     """Waits for a visible element that matches the CSS `selector` and contains `text`."""
 
+    def words(element):
+        # The driver's own `text` is blank for an element whose overflow is hidden.
+        return element.get_property("innerText")
+
     def visible():
         elements = browser.find_elements(By.CSS_SELECTOR, selector)
-        return next((each for each in elements if each.is_displayed() and text in each.text), None)
+        return next((each for each in elements if each.is_displayed() and text in words(each)), None)
 
     return until(browser, visible)
