@@ -38,7 +38,8 @@ def test_a_whole_match(tmp_path, samples):
         see("#player", "Ben")
 
         # The driver cannot answer a camera, so the pause and the photo of a challenge are made apart.
-        time.sleep(MOMENT_MS / 1000)
+        # A script's click counts as made on the page that the last real tap saw.
+        tap(".turn")
         browser.execute_script("document.getElementById('challenge-clock').click()")
         see("#end-turn", "Resume")
         photograph("#challenge", "invalid-meld")
