@@ -37,6 +37,20 @@ _END_TURN = """() => new Promise((done) => {
   new MutationObserver(changed).observe(document.body, anything);
   document.getElementById("end-turn").click();
 })"""
+_READ_ON_AND_ON = """() => {
+  const body = new URLSearchParams("ask=melds&sample=valid-table");
+  Object.assign(self, { isReading: true, gaps: [] });
+  let last = performance.now();
+  requestAnimationFrame(function frame(now) {
+    gaps.push(now - last);
+    last = now;
+    if (isReading) requestAnimationFrame(frame);
+  });
+  self.read = (async () => {
+    while (isReading) if (!(await fetch("checks", { method: "POST", body })).ok) throw new Error("not read");
+  })();
+}"""
+_STOP_READING = "async () => ((isReading = false), await read, gaps)"
 
 
 def spread(times):
@@ -93,9 +107,12 @@ def measure(phone, host, folder):
     clock = phone.app.url
     print("later visit ", spread([later_visit(phone, clock) for _ in range(_STARTS)]))
     phone.tab.wait_for_timeout(_SETTLE_MS)
-    phone.app.locator("[value=start]").first.click()
+    phone.app.locator("#end-turn").click()
     print("end a turn  ", spread([end_turn(phone) for _ in range(_TAPS)]))
-    pages = [clock + page for page in ("rules", "hint", "ruling", "")] * (_TAPS // 4)
+    phone.app.evaluate(_READ_ON_AND_ON)
+    print("  during photos", spread([end_turn(phone) for _ in range(_TAPS // 2)]), end="; between frames ")
+    print(spread(phone.app.evaluate(_STOP_READING)))
+    pages = [clock + page for page in ("rules", "standings", "ruling", "")] * (_TAPS // 4)
     print("open a page ", spread([open_page(phone, url) for url in pages]))
     compare_photo(phone, folder)
 

@@ -76,12 +76,12 @@ class Phone:
         self._chromium, self._profile = chromium, profile
         self.faults, self.requests = [], []
 
-    def start(self):
+    def start(self, *flags):
         found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
         self.browser = self._chromium.launch_persistent_context(
             self._profile,
             executable_path=next(found, None),
-            args=["--no-proxy-server", "--disable-gpu", "--disable-quic"],
+            args=["--no-proxy-server", "--disable-gpu", "--disable-quic", *flags],
             viewport={"width": 375, "height": 700},
             has_touch=True,
             is_mobile=True,

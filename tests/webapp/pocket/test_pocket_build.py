@@ -1,4 +1,4 @@
-"""The parts of the build that need no download. tests/browser/test_pocket.py builds the whole site."""
+"""The parts of the build that need no download. tests/browser/pocket builds the whole site."""
 
 import gzip
 import hashlib

@@ -1,14 +1,17 @@
 """The browser's host, with this test in the place of the workers' JavaScript."""
 
+import io
 import json
 import re
 import time
 from types import SimpleNamespace
-from urllib.parse import urlencode, urljoin
+from urllib.parse import urljoin
 
 import pytest
-from werkzeug.datastructures import Headers
+from werkzeug.datastructures import FileStorage, Headers
+from werkzeug.test import encode_multipart
 
+from vision.shipped import SAMPLE_IMAGES
 from webapp.pocket import side
 from webapp.pocket.host import Host
 from webapp.pocket.hosting import Date
@@ -30,16 +33,22 @@ class Worker:
         self.__init__(self.folder)
 
     def receive(self, path, form=None, headers=()):
-        headers = [*headers, ("Content-Type", "application/x-www-form-urlencoded")]
-        body = buffer(urlencode(form or {}, doseq=True).encode())
+        boundary, body = encode_multipart(form or {})
+        headers = [*headers, ("Content-Type", f'multipart/form-data; boundary="{boundary}"')]
         return self.host.receive(
-            "POST" if form else "GET", urljoin(f"{ROOT}/", path), json.dumps(headers), body
+            "POST" if form else "GET", urljoin(f"{ROOT}/", path), json.dumps(headers), buffer(body)
         )
 
-    def finish(self, exchange):
-        while work := (outcome := self.host.attempt(exchange)).get("work"):
+    def attempt(self, exchange):
+        outcome = self.host.attempt(exchange)
+        if work := outcome.get("work"):
             self.jobs += 1
             exchange.worked(buffer(side.run(buffer(work))["result"]))
+        return outcome
+
+    def finish(self, exchange):
+        while "work" in (outcome := self.attempt(exchange)):
+            pass
         reply = outcome["reply"]
         page = SimpleNamespace(status=reply["status"], headers=Headers(reply["headers"]), body=reply["body"])
         if location := page.headers.get("Location"):
@@ -54,7 +63,7 @@ class Worker:
         return self.ask("matches", player=["Ana", "Ben"], preset=preset, starter=0, hints="on")
 
     def tap(self, path, **form):
-        seen = re.search(rb'data-seen="(\d+)"', self.ask("m/1/").body)[1]
+        seen = re.search(rb'data-seen="(\d+)"', self.ask("m/1/").body)[1].decode()
         return self.ask(f"m/1/{path}", seen=seen, **form)
 
 
@@ -100,6 +109,22 @@ def test_a_photo_belongs_to_the_turn_in_which_it_was_sent(worker):
     services = worker.host.app.extensions["meldcam"]
     match = services.matches.log(1).match
     assert (services.checks.get(match, 1).question.seat, match.game.position.seat) == (0, 1)
+
+
+def test_a_camera_frame_of_an_earlier_game_is_not_taken_for_this_ones(worker):
+    def frame():
+        photo = FileStorage(io.BytesIO((SAMPLE_IMAGES / "valid-table.jpg").read_bytes()), "camera.jpg")
+        return worker.receive("m/1/camera/frames", {"frame": 1, "turn": 0, "rested_at": 0, "photo": photo})
+
+    worker.set_up()
+    worker.tap("camera/start")
+    worker.tap("clock", do="start")
+    assert worker.finish(frame()).status == 200
+    late = frame()
+    assert "work" in worker.attempt(late) and "work" in worker.attempt(late)
+    worker.tap("abandon")
+    worker.tap("games", after=1)
+    assert worker.finish(late).status == 503
 
 
 def test_the_readers_refusal_reaches_the_page(worker):

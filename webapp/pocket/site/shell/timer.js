@@ -9,10 +9,12 @@ export function offerTimer() {
   frame.src = `timer/${document.documentElement.lang}.html`;
   frame.addEventListener("load", () => {
     const page = frame.contentDocument;
+    if (!page?.getElementById("time")) return;
     // Its links lead to pages that are not there yet.
-    page?.querySelector("header")?.remove();
-    page?.addEventListener("click", () => (isInUse = true));
-    frame.classList.toggle("loaded", Boolean(page?.getElementById("time")));
+    page.querySelector("header").style.display = "none";
+    page.body.style.setProperty("--bar-top", "0px");
+    page.addEventListener("click", () => (isInUse = true));
+    frame.classList.add("loaded");
   });
   document.getElementById("stage").append(frame);
 }
