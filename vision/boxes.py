@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from scorer.pieces import JOKER, Piece
-from vision.marks.crops import View, Window
+from vision.marks.crops import Window, Windows
 
 
 @dataclass(frozen=True)
@@ -17,8 +17,8 @@ class Box:
     suits: tuple[str, ...]
     """The reader's suit classes. Each lists the letters that it stands for."""
     top_rank: int
-    reading_view: View
-    place_view: View
+    reading_view: Windows
+    place_view: Windows
     outline: tuple[float, float, float, float]
     """Left, top, right and bottom of what to draw round a mark, in its frame."""
     marks_per_piece: int
@@ -44,7 +44,7 @@ class Stance(IntEnum):
     INVERTED = 2
 
 
-ALIGN_VIEW: View = (Window(48, 48, 21),)
+ALIGN_VIEW: Windows = (Window(48, 48, 21),)
 DIRECTIONS = 24
 """The aligner's steps round the compass."""
 DETECTED_SIDE = 0.7

@@ -39,11 +39,11 @@ class Window:
         return np.array([[step, 0, left], [0, step, top], [0, 0, 1]])
 
 
-View = tuple[Window, ...]
+Windows = tuple[Window, ...]
 """Windows of one height, laid side by side."""
 
 
-def view_shape(view: View) -> tuple[int, int, int]:
+def view_shape(view: Windows) -> tuple[int, int, int]:
     return view[0].height, sum(window.width for window in view), 3
 
 
@@ -62,7 +62,7 @@ class Pyramid:
             self._levels.append(last)
         return self._levels[level]
 
-    def cut(self, poses: Floats, view: View) -> Pixels:
+    def cut(self, poses: Floats, view: Windows) -> Pixels:
         return cut_each([self] * len(poses), poses, view)
 
     def scaled(self, scale: float) -> Pixels:
@@ -78,7 +78,7 @@ class Pyramid:
         return warp(self.level(level), to_level @ to_image, *size, OUTSIDE)
 
 
-def cut_each(images: Sequence[Pyramid], poses: Floats, view: View) -> Pixels:
+def cut_each(images: Sequence[Pyramid], poses: Floats, view: Windows) -> Pixels:
     """One crop for each image and its pose."""
     crops = np.empty((len(poses), *view_shape(view)), np.uint8)
     left = 0

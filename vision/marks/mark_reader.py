@@ -203,5 +203,5 @@ def _with_chances(looks: Looks) -> Looks:
     certainty = found["any_suit"].max(1) * found["stance"][:, Stance.UPRIGHT] * found["rank"][:, 1:].max(1)
     found["plain"] = certainty > 0.99
     found["odds"] = odds_of(1 - found["stance"][:, Stance.NO_MARK], 11)
-    found["illegible"] = np.log(found["rank"].max(1))
+    found["illegible"] = -np.log(found["rank"].max(1))
     return looks | _legibility(looks) | found

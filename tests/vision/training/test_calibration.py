@@ -34,9 +34,9 @@ def test_a_few_freak_errors_do_not_dull_a_good_reader():
     assert np.exp(fitted({"bias": 0}, cases)["bias"]) > 0.85
 
 
-def test_being_a_joker_never_counts_for_a_mark():
+def test_a_weight_that_may_not_be_positive_stops_at_zero():
     cases = [Case({"bias": 1, "joker": n % 2}, n % 4 > 0) for n in range(400)]
-    weights = fitted({"bias": 0, "joker": 1}, cases)
+    weights = fitted({"bias": 0, "joker": 1}, cases, never_positive=["joker"])
     assert weights == pytest.approx({"bias": np.log(3), "joker": 0}, abs=0.15)
 
 

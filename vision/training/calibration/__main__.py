@@ -16,6 +16,13 @@ from vision.training.calibration.regression import Case, fitted
 
 _FIRST_SEED = 100_000
 """Far from the benchmarks' seeds."""
+_NEVER_POSITIVE: dict[Question, tuple[str, ...]] = {
+    # Real tables hold more that looks like a mark than scenes do, and a false joker would mend any meld.
+    "presence": ("bias", "illegible", "joker"),
+    "rank": ("bias", "soft", "figure"),
+    "suit": ("bias", "soft", "figure"),
+    "link": ("turn",),
+}
 
 
 def calibrate(models: Path, art: Art, scenes: int, boxes: Sequence[str] = tuple(BOXES)) -> None:
@@ -28,7 +35,7 @@ def calibrate(models: Path, art: Art, scenes: int, boxes: Sequence[str] = tuple(
             for question, case in cases_in(*render(seed, art, rules), rules, models):
                 cases[question].append(case)
         for question, old in weights[box].items():
-            weights[box][question] = fitted(old, cases[question])
+            weights[box][question] = fitted(old, cases[question], _NEVER_POSITIVE.get(question, ()))
             click.echo(f"{box} {question}: {len(cases[question])} cases, {weights[box][question]}")
     (models / FILE_NAME).write_text(json.dumps(weights, indent=1) + "\n")
     load_calibration.cache_clear()

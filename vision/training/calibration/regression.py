@@ -14,8 +14,6 @@ _INERTIA = 8
 """Rendered scenes lack much that real photos hold, so a few cases must not move a weight far."""
 _FREAKS = 0.002
 """The share of errors that no sign foretells, as of a half-covered mark. They must not dull every reading."""
-_NEVER_IN_FAVOUR = ("joker", "soft", "figure", "turn")
-"""Whatever the scenes say. A joker that is not there would mend any meld."""
 
 
 class Case(NamedTuple):
@@ -26,7 +24,9 @@ class Case(NamedTuple):
     """Of each class, as the weights that are being replaced made them."""
 
 
-def fitted(weights: Mapping[str, float], cases: Sequence[Case]) -> dict[str, float]:
+def fitted(
+    weights: Mapping[str, float], cases: Sequence[Case], never_positive: Sequence[str] = ()
+) -> dict[str, float]:
     if not cases:
         return dict(weights)
     names = list(dict.fromkeys([*weights, *(name for case in cases for name in case.signs)]))
@@ -44,7 +44,7 @@ def fitted(weights: Mapping[str, float], cases: Sequence[Case]) -> dict[str, flo
     model = as_odds if cases[0].chances is None else as_factor
     # Each weight is held back in proportion to its sign's size, so that the sign's unit does not matter.
     inertia = _INERTIA * ((signs**2).sum(0) + 1) / ((signs != 0).sum(0) + 1)
-    most = np.where(np.isin(names, _NEVER_IN_FAVOUR), -old, np.inf)
+    most = np.where(np.isin(names, never_positive), -old, np.inf)
     change = _likeliest(model, np.array([case.answer for case in cases], int), inertia, most)
     return dict(zip(names, (old + change).round(2).tolist(), strict=True))
 

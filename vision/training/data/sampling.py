@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.marks.crops import Floats, Pixels, View, compose, cut_each, make_poses, rotations, units
+from vision.marks.crops import Floats, Pixels, Windows, compose, cut_each, make_poses, rotations, units
 from vision.training.artwork.paint import Rng
 from vision.training.data.store import Records, Store
 from vision.training.scenes.cuts import TRAINING_SIDE
@@ -38,7 +38,7 @@ def draw_doubtful(rng: Rng, store: Store, count: int) -> Records:
     return store.readable[rng.choice(pool, count, replace=False, p=weights / weights.sum())]
 
 
-def cut(store: Store, scenes: Records, poses: Floats, view: View) -> list[Pixels]:
+def cut(store: Store, scenes: Records, poses: Floats, view: Windows) -> list[Pixels]:
     return list(cut_each([store.images[scene] for scene in scenes], poses, view))
 
 
@@ -60,7 +60,7 @@ def jitter(rng: Rng, poses: Floats, turn: float, scale: float, skew: float, shif
     return compose(poses, make_poses(axes, rng.normal(0, shift, (count, 2)) * spread[:, None]))
 
 
-def without_pictures(rng: Rng, crops: Pixels, seen: Floats, view: View) -> Pixels:
+def without_pictures(rng: Rng, crops: Pixels, seen: Floats, view: Windows) -> Pixels:
     """The last window blank from about the numeral down. `seen` is each crop's pose in its mark's frame."""
     window = view[-1]
     across, down, start = (seen @ window.to_frame)[:, 1].T[:, :, None, None]

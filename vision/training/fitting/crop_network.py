@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from vision.marks.crops import View, view_shape
+from vision.marks.crops import Windows, view_shape
 from vision.training.fitting.loop import save_onnx
 
 
@@ -29,7 +29,7 @@ class CropNetwork(nn.Module):
     """Each stage is (channels, residual layers) and halves the size. `heads` names the outputs' widths."""
 
     def __init__(
-        self, view: View, stages: Sequence[tuple[int, int]], hidden: int, heads: dict[str, int]
+        self, view: Windows, stages: Sequence[tuple[int, int]], hidden: int, heads: dict[str, int]
     ) -> None:
         super().__init__()
         self._shape, self._heads = view_shape(view), heads
