@@ -132,7 +132,9 @@ def test_a_hint_gives_steps_on_the_current_table(bens_turn):
 
 def test_a_hint_asks_for_the_table_when_it_is_stale(bens_turn):
     bens_turn.tap("end")
-    hint = bens_turn.post(f"{bens_turn.tap_in('r9', 'hint').path}/question", opening="no")
+    opening = bens_turn.tap_in("r9", "hint")
+    assert "Photograph the table" not in opening.text
+    hint = bens_turn.post(f"{opening.path}/question", opening="no")
     assert "Nothing can be laid" in hint.text
     assert "uses your rack alone" in hint.text
     table = bens_turn.photograph(OPENING, "table", for_hint=hint.field("for_hint"))
