@@ -7,7 +7,7 @@ import numpy as np
 from vision.boxes import Box
 from vision.layout.found_piece import FoundPiece
 from vision.layout.four_corners import mend_sides
-from vision.marks.crops import Floats, alignment
+from vision.marks.crops import Floats, alignment, offsets
 from vision.marks.mark import Mark
 
 _INDEX_MARGIN = np.array([0.38, 0.68])
@@ -18,6 +18,9 @@ _MAYBE_SAME_CARD, _SAME_CARD, _SURELY_SAME_CARD = 1.0, 0.55, 0.22
 _SAME_SIZE = 0.12
 _SAME_INDEX = 0.42
 """In units: nearer than this, two like indices would be printed over each other."""
+_JOKERS_WORD = 1.5
+"""In units: how far it runs down the card's edge."""
+_UNMISTAKABLE = 0.99
 _SQUARE_TO = np.cos(np.radians(32))
 
 
@@ -28,7 +31,7 @@ def _tiles(marks: list[Mark]) -> list[FoundPiece]:
         tile = FoundPiece((mark,), mark.at + mark.pose[:, 1] * drop, mark.pose[:, :2] * _TILE_SIZE)
         near = (other for other in kept if abs(other.marks[0].at - mark.at).max() < other.marks[0].unit)
         # A weak second mark on a tile's own face is its maker's.
-        if mark.presence > 0.99 or not any(
+        if mark.presence > _UNMISTAKABLE or not any(
             (abs(other.measure(mark.at - other.centre)) < 0.4).all() for other in near
         ):
             kept.append(tile)
@@ -92,10 +95,15 @@ def _once_each(marks: list[Mark]) -> list[Mark]:
     """Without the indices that were found a second time, a little aside."""
     kept: list[Mark] = []
     for mark in sorted(marks, key=lambda mark: -mark.presence):
-        near = (other for other in kept if abs(other.at - mark.at).max() < _SAME_INDEX * other.unit)
-        if not any(mark.chances @ other.chances > 0.5 for other in near):
+        if not any(mark.chances @ other.chances > 0.5 and _lies_on(mark, other) for other in kept):
             kept.append(mark)
     return kept
+
+
+def _lies_on(mark: Mark, index: Mark) -> bool:
+    across, down = offsets(index.pose[None], mark.at[None]).ravel()
+    length = _JOKERS_WORD if index.is_joker and mark.presence < _UNMISTAKABLE else _SAME_INDEX
+    return bool(abs(across) < _SAME_INDEX and -_SAME_INDEX < down < length)
 
 
 def _is_last_corner(mark: Mark, card: FoundPiece) -> bool:
