@@ -6,7 +6,6 @@ python benchmarks/camera.py --art DIR... --memory   # what the camera holds over
 
 import gc
 import pickle
-import time
 import tracemalloc
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -15,70 +14,94 @@ from itertools import count, cycle, islice
 from pathlib import Path
 
 import click
-import numpy as np
 from camera_games import Darkroom, FilmedTurn, filmed_game
 
 from scorer import CLASSIC, format_table
-from vision.tracking import Call, View, Watch, end_turn, melds_of, see
+from vision.tracking import View
 from vision.tracking.judging import differing
 from vision.training.artwork.outside import Art
 from vision.training.scenes.turns import Turn
+from webapp.game.camera.following import CameraFrame, Following, follow
+from webapp.game.camera.sightings import Sighting
+from webapp.game.camera.situation import Ending, Situation
+
+SeenTurn = tuple[Turn, list[tuple[float, View]]]
+"""With each frame's seconds into it."""
 
 
 @dataclass(frozen=True)
 class Judged:
-    name: str
     turn: Turn
-    call: Call
-    watch: Watch
-    seconds: float
-    """Of processor time, from the last frame's reading to the call."""
+    sighting: Sighting
+    at_the_tap: Sighting
+    """Before any second look."""
+    following: Following
 
 
-def watched(turns: Iterable[FilmedTurn], darkroom: Darkroom) -> Iterator[Judged]:
-    """Nobody helps: no fault is waved off, and only the camera marks a player as opened."""
-    watch, opened = Watch(), set()
+def seen(turns: Iterable[FilmedTurn], darkroom: Darkroom) -> Iterator[SeenTurn]:
     for filmed in turns:
-        for shot in filmed.shots:
-            photo = darkroom.photo(shot)
-            reading, began = darkroom.reading(shot, photo), time.process_time()
-            watch = see(watch, View.of(reading, photo.pixels, shot.name), CLASSIC, seconds=shot.seconds)
-        seat = filmed.turn.seat
-        watch, call = end_turn(watch, CLASSIC, player=str(seat), opening=seat not in opened)
-        opened |= {seat} if call.opened else set()
-        yield Judged(shot.name, filmed.turn, call, watch, time.process_time() - began)
+        yield filmed.turn, [(shot.seconds, darkroom.view(shot)) for shot in filmed.shots]
+
+
+def watched(turns: Iterable[SeenTurn]) -> Iterator[Judged]:
+    """As the web app follows a game. No fault is waved off, and only the camera marks a player as opened."""
+    following, last, opened = None, None, set()
+    situation = Situation(CLASSIC, True, 0, endings=(), seconds=0, kept=None, waved_off=False)
+    for number, (turn, frames) in enumerate(turns):
+        for seconds, view in frames:
+            now = replace(situation, begun=bool(number or seconds), seconds=seconds)
+            followed = follow(following, now, CameraFrame(view, True, number, 0))
+            following = followed.following
+            if last and followed.sighting:
+                last = replace(last, sighting=followed.sighting)
+        if last:
+            opened |= {last.turn.seat} if last.sighting.opened or last.at_the_tap.opened else set()
+            yield last
+        ending = Ending(number, number + 1, turn.seat, turn.seat not in opened, put_back=False)
+        situation = replace(situation, turn=number + 1, endings=(ending, *situation.endings[:3]))
+        followed = follow(following, situation, CameraFrame(view, True, number + 1, 0))
+        following = followed.following
+        last = Judged(turn, followed.sighting, followed.sighting, following)
+    yield last
+
+
+def is_named(turn: Turn, sighting: Sighting) -> bool:
+    """The right reason and, if pieces are missing, the right ones."""
+    if not (turn.fault and sighting.fault) or sighting.fault[0].key != turn.fault.why.key:
+        return False
+    return turn.fault.reason != "piece_missing" or sighting.fault[0] == turn.fault.why
 
 
 def tally(judged: Judged) -> Counter[str]:
-    turn, call = judged.turn, judged.call
-    sure, changes = call.outcome != "unsure", turn.after != turn.before
-    said = call.ruling and (call.ruling.reason, call.ruling.missing)
+    turn, outcome, unjudged = judged.turn, judged.sighting.outcome, ("unsure", "unseen")
+    sure, changes = outcome not in unjudged, turn.after != turn.before
     return Counter(
         {
             "turns": 1,
             "judged": sure,
+            "at a second look": sure and judged.at_the_tap.outcome in unjudged,
             "changes": changes,
             "changes judged": changes and sure,
             "faults": bool(turn.fault),
             "legal": not turn.fault,
-            "named": bool(turn.fault and said == (turn.fault.reason, turn.fault.missing)),
-            "legal called illegal": not turn.fault and call.outcome == "fault",
-            "faulty called legal": bool(turn.fault) and call.outcome == "legal",
-            f"unsure: {call.why}": not sure,
+            "named": is_named(turn, judged.sighting),
+            "legal called illegal": not turn.fault and outcome == "fault",
+            "faulty called legal": bool(turn.fault) and outcome in ("legal", "unchanged"),
+            "unseen": outcome == "unseen",
         }
     )
 
 
 def explain(judged: Judged) -> str:
-    turn, call = judged.turn, judged.call
-    true, seen = differing(turn.after, melds_of(call.after) if call.after else ())
-    said = call.why or (call.ruling and call.ruling.reason)
-    misread = f"; {format_table(true)} read as {format_table(seen)}" if true or seen else ""
-    truth = turn.fault.reason if turn.fault else "legal"
-    return f"{judged.name}: {truth} -> {call.outcome} ({said}){misread}"
+    turn, sighting = judged.turn, judged.sighting
+    rows = tuple(tuple(each.piece for each in row) for row in sighting.table.rows)
+    true, read = differing(turn.after, rows)
+    misread = f"; {format_table(true)} read as {format_table(read)}" if true or read else ""
+    truth, said = turn.fault.reason if turn.fault else "legal", " ".join(map(str, sighting.fault))
+    return f"{sighting.table.frame}: {truth} -> {sighting.outcome} {said}{misread}"
 
 
-def report(total: Counter[str], seconds: list[float]) -> None:
+def report(total: Counter[str]) -> None:
     def share(part: str, whole: str) -> str:
         return f"{total[part]} of {total[whole]}, {total[part] / max(total[whole], 1):.1%}"
 
@@ -87,20 +110,18 @@ def report(total: Counter[str], seconds: list[float]) -> None:
     print(f"Turns judged with no help   {share('judged', 'turns')}")
     print(f"  of those but draws        {share('changes judged', 'changes')}")
     print(f"Planted faults named        {share('named', 'faults')}")
-    print(
-        ", ".join(f"{name} {number}" for name, number in sorted(total.items()) if name.startswith("unsure"))
-    )
-    print("From reading to call: median {:.2f} s, p95 {:.2f} s".format(*np.percentile(seconds, (50, 95))))
+    print(f"Judged at a second look     {total['at a second look']}")
+    print(f"Not judged, for a hand      {total['unseen']}")
 
 
 def memory(seed: int, art: Art, darkroom: Darkroom) -> None:
     """No real game lasts 200 turns, so one is played forwards and backwards, over and over."""
     game = [replace(filmed, shots=filmed.shots[-1:]) for filmed in filmed_game(seed, art)]
     tracemalloc.start()
-    for number, judged in enumerate(watched(islice(cycle(game + game[::-1]), 200), darkroom), 1):
+    for number, judged in enumerate(watched(seen(islice(cycle(game + game[::-1]), 200), darkroom)), 1):
         if number % 25 == 0:
             gc.collect()
-            held, stored = tracemalloc.get_traced_memory()[0], len(pickle.dumps(judged.watch))
+            held, stored = tracemalloc.get_traced_memory()[0], len(pickle.dumps(judged.following))
             print(f"turn {number:3}: Python holds {held / 1e6:.1f} MB, the state is {stored / 1e3:.0f} kB")
 
 
@@ -126,17 +147,16 @@ def main(
     artwork, darkroom = Art(art, held_out=True), Darkroom(cache, reader)
     if only_memory:
         return memory(first_seed, artwork, darkroom)
-    total, seconds = Counter[str](), []
+    total = Counter[str]()
     for seed in count(first_seed):
         game = Counter[str]()
-        for judged in watched(filmed_game(seed, artwork), darkroom):
+        for judged in watched(seen(filmed_game(seed, artwork), darkroom)):
             game += (own := tally(judged))
-            seconds.append(judged.seconds)
             if verbose and (not own["judged"] or own["legal called illegal"] or own["faults"] > own["named"]):
                 print("   ", explain(judged))
         print(f"game {seed}: {game['judged']} of {game['turns']} turns judged", flush=True)
         if (total := total + game)["turns"] >= turns:
-            return report(total, seconds)
+            return report(total)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from scorer import CLASSIC
 from vision.photo import Photo, load_photo
 from vision.reader import read_photo
 from vision.reading import PhotoError, Reading
+from vision.tracking import View
 from vision.training.artwork.outside import Art
 from vision.training.scenes.filming import Film, Still
 from vision.training.scenes.turns import Turn, play
@@ -81,6 +82,10 @@ class Darkroom:
         if path:
             path.write_bytes(saved.getvalue())
         return load_photo(saved.getvalue())
+
+    def view(self, shot: Shot) -> View:
+        photo = self.photo(shot)
+        return View.of(self.reading(shot, photo), photo.pixels, shot.name)
 
     def reading(self, shot: Shot, photo: Photo) -> Reading:
         path = self.cache / f"{shot.name}.{self.reader}.pickle" if self.cache and self.reader else None

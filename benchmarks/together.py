@@ -14,7 +14,7 @@ from rulings import tally_pieces
 
 from scorer import CLASSIC
 from vision.reading import Reading
-from vision.tracking import View, together
+from vision.tracking import together
 from vision.training.artwork.outside import Art
 from vision.training.scenes.filming import Still
 from vision.training.scenes.games import Game, Viewpoint
@@ -71,10 +71,7 @@ def main(art: tuple[Path, ...], cache: Path | None, reader: str, count: int, fir
     alone, joint, noticed = Counter[str](), Counter[str](), Counter[str]()
     for seed in range(first_seed, first_seed + count):
         table, shots = shots_of(seed, artwork)
-        photos = [darkroom.photo(shot) for shot in shots]
-        views = [
-            View.of(darkroom.reading(s, photo), photo.pixels) for s, photo in zip(shots, photos, strict=True)
-        ]
+        views = [darkroom.view(shot) for shot in shots]
         same, changed = together(views[:3]), together([*views[:2], views[3]])
         alone, joint = alone + tally(table, views[0].reading), joint + tally(table, same.reading)
         noticed.update(f"unchanged, but left out as {each.why}" for each in same.left_out)

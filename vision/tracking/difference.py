@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from vision.tracking.spots import Array, Spots, grid, through
-from vision.tracking.view import Thumbnail
+from vision.tracking.view import Thumbnail, colour_of
 
 _CHANGED, _EDGES_SLACK = 0.1, 0.35
 """In logarithms of a colour; and the share of an edge's contrast that resampling it may get wrong."""
@@ -31,6 +31,7 @@ class Difference:
         change = self.now - self._old
         x, y = np.moveaxis(self.centres / self.centres.max() - 0.5, -1, 0)
         terms = np.stack([np.ones_like(x), x, y, x * x, x * y, y * y], -1)
+        terms *= 1 - np.exp(colour_of(0) - self._old.mean(2, keepdims=True))  # Black is black in any light.
         known = ~np.isnan(change[::3, ::3, 0])
         if not known.any():
             return self._old
@@ -48,6 +49,16 @@ class Difference:
         slack = _EDGES_SLACK * np.minimum(_contrast(self.now), _contrast(self.then))
         size, hue = np.abs(change).max(2) - slack, np.ptp(change, axis=2) - slack / 2
         return (size > _SHADOW) | ((size > _CHANGED) & (hue > _SAME_HUE))
+
+    @cached_property
+    def arms(self) -> Array:
+        """The changed cells that hang together with the picture's edge. Tiles are islands."""
+        reached = np.pad(np.zeros_like(self.changed), 1, constant_values=True)
+        inside, count = reached[1:-1, 1:-1], -1
+        while count < (count := inside.sum()):
+            beside = reached[:-2, 1:-1] | reached[2:, 1:-1] | reached[1:-1, :-2] | reached[1:-1, 2:]
+            inside |= beside & self.changed
+        return inside
 
     @property
     def share_changed(self) -> float:
@@ -67,7 +78,7 @@ class Difference:
         shade = change.mean((1, 2), keepdims=True)
         detail = np.sqrt(np.minimum(then.var(1), now.var(1)).mean(1))
         tint = change - change.mean(1, keepdims=True)
-        shares = np.sqrt((tint**2).mean((1, 2))) / detail
+        shares = np.sqrt((tint**2).mean((1, 2))) / np.maximum(detail, _LEAST_DETAIL)
         known = (detail > _LEAST_DETAIL) & (np.abs(shade[:, 0, 0]) < 2 * _SHADOW)
         return np.where(known, shares, np.inf)
 
@@ -78,17 +89,12 @@ class Difference:
 
     def was_blank(self, points: Array) -> Array:
         """Whether a rack stood there."""
-        earlier, size = through(self._to_before, points), (self._before.width, self._before.height)
-        inside = ((earlier >= 0) & (earlier <= np.multiply(size, self._before.cell))).all(-1)
-        return inside & np.isnan(self._before.colours(earlier)[..., 0])
+        return self._before.is_blank(through(self._to_before, points))
 
-    def is_quiet(self, spot: Spots) -> bool:
-        """Whether both frames show the same within half a piece of the one spot."""
-        near = (
-            spot.distances(self.centres.reshape(-1, 2))[0].reshape(self.changed.shape)
-            < 0.5 * spot.shape.width
-        )
-        return not (self.changed | np.isnan(self.then[..., 0]))[near].any()
+    def is_quiet(self, spot: Spots, widths: float = 0.5) -> bool:
+        """Whether both frames show the same within so many widths of a piece from the one spot."""
+        near = spot.distances(self.centres.reshape(-1, 2))[0] < widths * spot.shape.width
+        return not (self.changed | np.isnan(self.then[..., 0])).ravel()[near].any()
 
 
 def _contrast(colours: Array) -> Array:

@@ -13,7 +13,9 @@ from scorer import RuleSet, check_meld
 from vision.reading import OF_ROWS, Caution, Reading, SeenPiece, region_of
 from vision.tracking.alignment import Pairs, alignments, nearest_pairs
 from vision.tracking.difference import Difference
-from vision.tracking.rows import Neighbours, chained, links_of, only_rows, row_numbers
+from vision.tracking.registration import registered
+from vision.tracking.rows import Neighbours, chained, links_of, only_pieces, only_rows, row_numbers
+from vision.tracking.settling import is_faint
 from vision.tracking.spots import Spots, point, shape_of
 from vision.tracking.unexplained import unexplained
 from vision.tracking.view import View
@@ -25,6 +27,9 @@ _AS_IT_WAS, _JUST_AS_IT_WAS = 0.45, 0.25
 _PLAIN = 0.99
 _STEADY = 0.01
 """With less of the picture changed, the camera cannot have been bumped."""
+_PLAINLY_BETTER = 0.93
+_INSIDE_A_HOLE = 0.3
+"""In widths: clear of the pieces to either side, which may be new."""
 
 
 @dataclass(frozen=True)
@@ -54,11 +59,14 @@ def first_step(view: View, rules: RuleSet) -> TableStep:
 
 class _Follower:
     def __init__(self, start: View, view: View, rules: RuleSet) -> None:
-        self._start, self._view, self._rules = start, view, rules
         shape = shape_of(rules)
-        earlier, self._all = Spots.of(start.reading.pieces, shape), Spots.of(view.reading.pieces, shape)
-        self._difference, self._to_now = _registered(start, view, earlier, self._all)
+        earlier, now = Spots.of(start.reading.pieces, shape), Spots.of(view.reading.pieces, shape)
+        self._difference, self._to_now = _registered(start, view, earlier, now)
         self._earlier = earlier.mapped(self._to_now)
+        real = {index for index in range(len(now)) if not self._is_pattern(now.only([index]))}
+        view = replace(view, reading=only_pieces(view.reading, real))
+        self._start, self._view, self._rules = start, view, rules
+        self._all = Spots.of(view.reading.pieces, shape)
         self._before, self._after = list(earlier.pieces), list(self._all.pieces)
         self._stayed = self._pieces_that_stayed()
         self._racks = self._rack_rows()
@@ -86,6 +94,12 @@ class _Follower:
         table = View(only_rows(whole, rows), self._view.thumbnail.without_racks(whole), self._view.name)
         stayed = {new: self._stayed[old] for new, old in enumerate(order) if old in self._stayed}
         return TableStep(before, table, stayed, covered)
+
+    def _is_pattern(self, spot: Spots) -> bool:
+        """A faint piece, where none lay and the picture has not changed."""
+        if not is_faint(spot.pieces[0]) or (self._earlier.distances(spot.at) < 2 * _STAYED).any():
+            return False
+        return self._difference.is_quiet(spot)
 
     def _pieces_that_stayed(self) -> Pairs:
         now, earlier = self._all, self._earlier
@@ -184,9 +198,10 @@ class _Follower:
                 continue
             kept.append(replace(caution, meld=row_of[(moved or own)[0]]) if own else caution)
         for meld in (reading.melds[row] for row in self._racks):
-            if self._may_be_a_new_meld(self._all.only(meld)):
-                at = point(self._all.at[meld[0]])
-                kept.append(Caution("unclear_place", region_of(at, reading.size), at, alone=True))
+            at, is_new = point(self._all.at[meld[0]]), self._may_be_a_new_meld(self._all.only(meld))
+            if is_new or self._looks_like_a_meld(meld):
+                region = region_of(at, reading.size)
+                kept.append(Caution("unclear_place", region, at, mild=not is_new, alone=True))
         return kept
 
     def _is_idle(self, caution: Caution, moved: Sequence[int]) -> bool:
@@ -203,7 +218,14 @@ class _Follower:
             return False
         at = np.array([caution.at], float)
         beside = self._all.only([int(self._all.distances(at).argmin())])
-        return self._difference.is_quiet(replace(beside, at=at))
+        return self._difference.is_quiet(
+            replace(beside, at=at), _INSIDE_A_HOLE if caution.code == "hole" else 0.5
+        )
+
+    def _looks_like_a_meld(self, meld: Sequence[int]) -> bool:
+        """Only its place says that it is on a rack. Should that be wrong, a missing piece may be in it."""
+        row = [self._view.reading.pieces[index] for index in meld]
+        return row[0].place == "table" and check_meld([seen.piece for seen in row], self._rules).legal
 
     def _may_be_a_new_meld(self, row: Spots) -> bool:
         """A row that is read as a rack, where none stood and nothing lay."""
@@ -212,19 +234,21 @@ class _Follower:
 
 
 def _registered(start: View, view: View, earlier: Spots, now: Spots) -> tuple[Difference, np.ndarray]:
-    """The frames' difference, and the map from the earlier. Pieces propose it, and the picture decides."""
+    """The frames' difference, and the map from the earlier. Pieces propose it, and the pixels decide."""
     assert start.thumbnail and view.thumbnail
     unmoved = np.diag([*np.divide(view.reading.size, start.reading.size), 1])
-    tried = [(Difference(start.thumbnail, view.thumbnail, np.linalg.inv(unmoved)), unmoved)]
-    if tried[0][0].share_changed > _STEADY or not _mostly_in_place(earlier.mapped(unmoved), now):
-        for found in alignments(earlier, now)[:1]:
-            tried.append(
-                (
-                    Difference(start.thumbnail, view.thumbnail, np.linalg.pinv(found.homography)),
-                    found.homography,
-                )
-            )
-    return min(tried, key=lambda each: each[0].mismatch)
+    before, after = start.thumbnail, view.thumbnail
+
+    def compared(to_now: np.ndarray) -> tuple[Difference, np.ndarray]:
+        return Difference(before, after, np.linalg.pinv(to_now)), to_now
+
+    best = compared(unmoved)
+    if best[0].share_changed <= _STEADY and _mostly_in_place(earlier.mapped(unmoved), now):
+        return best
+    by_pieces = (compared(found.homography) for found in alignments(earlier, now)[:1])
+    best = min([best, *by_pieces], key=lambda each: each[0].mismatch)
+    by_pixels = compared(np.linalg.pinv(registered(before, after, np.linalg.pinv(best[1]))))
+    return by_pixels if by_pixels[0].mismatch < _PLAINLY_BETTER * best[0].mismatch else best
 
 
 def _mostly_in_place(earlier: Spots, now: Spots) -> bool:

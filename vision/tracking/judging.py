@@ -7,10 +7,11 @@ from typing import Literal
 
 from scorer import Meld, Piece, PositionError, RuleSet, Ruling, Table, check_table, check_turn
 from vision import referee
-from vision.reading import OF_ROWS, Reading
+from vision.reading import MOST_ALTERNATIVES, OF_ROWS, SURE_FROM, Reading, SeenPiece
 from vision.tracking.following import TableStep
 from vision.tracking.moves import Moved, moves_between
 from vision.tracking.rows import melds_of, only_rows
+from vision.tracking.settling import borne_out
 
 Outcome = Literal["legal", "fault", "unsure"]
 WhyUnsure = Literal["not_seen", "covered", "doubtful", "lost_thread"]
@@ -79,12 +80,13 @@ def judge(step: TableStep, rules: RuleSet, opening: bool) -> Finding:
     before, after = _touched(step)
     if not any(differing(melds_of(before), melds_of(after))):
         troubled = after.pieces and any(not c.mild and c.code not in OF_ROWS for c in after.cautions)
-        unsettled = any(seen.doubtful for seen in after.pieces) or any(
+        unsettled = any(seen.doubtful for seen in borne_out(after, rules).pieces) or any(
             c.alone and not c.mild for c in after.cautions
         )
         return Finding(None, not (troubled or unsettled))
     if not after.pieces:
         return Finding(None, False)
+    before, after = _weighed(before, after, rules, opening)
     answer = referee.turn(before if before.pieces else (), after, rules, opening=opening)
     ruling = answer.value
     if not ruling or not answer.sure or _exceeds_the_box(step, ruling, rules):
@@ -127,6 +129,24 @@ def _touched(step: TableStep) -> tuple[Reading, Reading]:
     )
 
 
+def _weighed(before: Reading, after: Reading, rules: RuleSet, opening: bool) -> tuple[Reading, Reading]:
+    """Misreadings seldom make a legal turn and often a fault, so one gets less doubt and the other more."""
+    likeliest = ruled(melds_of(before), melds_of(after), rules, opening)
+    if likeliest and likeliest.legal:
+        return borne_out(before, rules), borne_out(after, rules)
+    if likeliest and likeliest.reason == "piece_missing":
+        return before, borne_out(after, rules, sought=likeliest.missing)
+    return before, replace(after, pieces=tuple(_reopened(seen, rules) for seen in after.pieces))
+
+
+def _reopened(seen: SeenPiece, rules: RuleSet) -> SeenPiece:
+    """A piece that was only inferred, from its meld or from what had moved, is no ground to accuse."""
+    if seen.doubtful or seen.confidence >= SURE_FROM:
+        return seen
+    others = sorted(rules.faces, key=lambda other: not _look_alike(seen.piece, other))
+    return replace(seen, alternatives=tuple(others[:MOST_ALTERNATIVES]))
+
+
 def _exceeds_the_box(step: TableStep, ruling: Ruling, rules: RuleSet) -> bool:
     copies = Counter(chain.from_iterable(melds_of(step.after.reading)))
     return any(copies[piece] > rules.copies_of(piece) for piece in ruling.laid)
@@ -137,8 +157,13 @@ def _may_be_innocent(before: Reading, after: Reading, rules: RuleSet, opening: b
     old, new = melds_of(before), melds_of(after)
     had, has = Counter(chain(*old)), Counter(chain(*new))
     gone, come = had - has, has - had
-    if gone.total() >= _A_WHOLE_MELD and check_table(new, rules).legal:
-        return True  # Melds are pushed out of the frame far more often than they are taken.
+    if gone and check_table(new, rules).legal:
+        if gone.total() >= _A_WHOLE_MELD:
+            return True  # Melds are pushed out of the frame far more often than they are taken.
+        if all(any(_look_alike(piece, other) for other in come) for piece in gone):
+            return True
+        if all(seen.confidence < SURE_FROM for seen in before.pieces if seen.piece in gone):
+            return True
     for index, seen in enumerate(after.pieces):
         others = [other for other in gone if come[seen.piece] and _look_alike(seen.piece, other)]
         if seen.confidence < _BEYOND_DOUBT and come[seen.piece]:

@@ -1,6 +1,6 @@
 """Rows as links between neighbours, which can be weighed and joined across views."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
 
@@ -41,12 +41,18 @@ def melds_of(reading: Reading) -> Table:
 
 def only_rows(reading: Reading, rows: Iterable[int]) -> Reading:
     """The other rows go, with their cautions."""
-    numbers = {row: number for number, row in enumerate(sorted(rows))}
-    kept = {old: new for new, old in enumerate(chain.from_iterable(reading.melds[row] for row in numbers))}
+    return only_pieces(reading, {index for row in rows for index in reading.melds[row]})
+
+
+def only_pieces(reading: Reading, indices: Collection[int]) -> Reading:
+    """They are numbered afresh, row by row. A row that is left empty goes, with its cautions."""
+    rows = {n: row for n, meld in enumerate(reading.melds) if (row := [i for i in meld if i in indices])}
+    numbers = {row: number for number, row in enumerate(rows)}
+    kept = {old: new for new, old in enumerate(chain.from_iterable(rows.values()))}
     return Reading(
         reading.size,
         tuple(reading.pieces[index] for index in kept),
-        tuple(tuple(kept[index] for index in reading.melds[row]) for row in numbers),
+        tuple(tuple(kept[index] for index in row) for row in rows.values()),
         tuple(
             caution if caution.meld is None else replace(caution, meld=numbers[caution.meld])
             for caution in reading.cautions

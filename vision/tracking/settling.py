@@ -1,16 +1,35 @@
-"""A table that the players went on from is valid, and that settles most of what its frame left open."""
+"""Players lay valid melds far more often than not, and that settles most of what a frame leaves open."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import islice, product
 
 from scorer import Piece, RuleSet, check_meld
 from vision.reading import Reading, SeenPiece
+from vision.tracking.rows import only_pieces
 
 _MOST_READINGS = 256
+_BORNE_OUT_FROM = 0.25
+"""A valid meld counts as odds of about 60 to 1, which bring this confidence up to a clear piece's."""
+_FAINT_BELOW = 0.5
+
+
+def borne_out(reading: Reading, rules: RuleSet, sought: Collection[Piece] = ()) -> Reading:
+    """A doubtful piece whose likeliest reading makes a valid meld is that piece, unless it may be `sought`.
+
+    Otherwise a wrong piece would have been laid, and then misread as just the one that fits.
+    """
+    pieces = list(reading.pieces)
+    for meld in reading.melds:
+        if check_meld([pieces[index].piece for index in meld], rules).legal:
+            for index in (index for index in meld if pieces[index].confidence >= _BORNE_OUT_FROM):
+                others = tuple(other for other in pieces[index].alternatives if other in sought)
+                pieces[index] = replace(pieces[index], alternatives=others, ink_may_be=None)
+    return replace(reading, pieces=tuple(pieces))
 
 
 def settled(reading: Reading, rules: RuleSet) -> Reading:
-    """Each row keeps only its valid readings, if it has any. No clear piece is changed."""
+    """For a table that the players went on from: each row keeps only its valid readings, if it has any."""
     pieces, melds = list(reading.pieces), []
     for meld in reading.melds:
         row = [pieces[index] for index in meld]
@@ -23,7 +42,14 @@ def settled(reading: Reading, rules: RuleSet) -> Reading:
             pieces[index] = _read_as(row[place], [each[place] for each, _ in valid])
         ends = valid[0][1] if valid else [len(meld)]
         melds += [meld[start:end] for start, end in zip([0, *ends], ends, strict=False)]
-    return Reading(reading.size, tuple(pieces), tuple(melds))
+    phantoms = {meld[0] for meld in melds if not meld[1:] and is_faint(pieces[meld[0]])}
+    whole = Reading(reading.size, tuple(pieces), tuple(melds))
+    return only_pieces(whole, set(range(len(pieces))) - phantoms)
+
+
+def is_faint(seen: SeenPiece) -> bool:
+    """It may well be no piece, but part of a tablecloth's pattern."""
+    return None in seen.alternatives and seen.confidence < _FAINT_BELOW
 
 
 def _read_as(seen: SeenPiece, readings: list[Piece]) -> SeenPiece:

@@ -57,8 +57,9 @@ def unexplained(
         caution(part, None if row < 0 else row) for row, part in parts if part.sum() > _PART_OF_A_PIECE
     ]
     covered = bool(hand and cautions)
-    if (strays := (areas - beside) * is_paper * ~was_paper).sum() > _MOST_OF_A_PIECE:
-        cautions.append(caution(strays))
-    if hand:
+    strays, arm = (areas - beside) * is_paper * ~was_paper, difference.arms[cells]
+    if (strays * ~arm).sum() > _MOST_OF_A_PIECE:
+        cautions.append(caution(strays * ~arm))
+    if hand or (strays * arm).sum() > _MOST_OF_A_PIECE:
         cautions.append(replace(caution(areas), at=None, mild=True))
     return cautions, covered

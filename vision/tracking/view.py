@@ -51,17 +51,30 @@ class Thumbnail:
             levels[((centres - outline.mean(0)) ** 2).sum(2) < reach**2] = 0
         return Thumbnail(self.width, self.height, self.cell, zlib.compress(levels.tobytes(), 1))
 
+    @property
+    def logs(self) -> Array:
+        """Logarithms of the colours, so that a change of light is a difference. NaN where it is blank."""
+        levels = self.levels
+        return np.log(np.where(levels > 0, levels + np.float32(_BLACK), np.float32("nan")))
+
     def colours(self, points: Array) -> Array:
-        """Logarithms, so that a change of light is a difference. NaN outside, and where it is blank."""
-        levels = np.pad(self.levels, ((1, 1), (1, 1), (0, 0)), "edge")
-        known = np.where(levels > 0, levels + np.float32(_BLACK), np.float32("nan"))
-        size, spots = np.array([self.width, self.height]), points / self.cell
-        inside = ((spots >= 0) & (spots <= size)).all(-1, keepdims=True)
-        shares, corners = np.modf(np.where(inside, spots, 0) + 0.5)
-        x, y = np.moveaxis(corners.astype(int), -1, 0)
-        across, down = shares[..., :1], shares[..., 1:]
-        upper, lower = (known[row, x] * (1 - across) + known[row, x + 1] * across for row in (y, y + 1))
-        return np.where(inside, np.log(upper * (1 - down) + lower * down), np.nan)
+        return sampled(self.logs, points / self.cell)
+
+    def is_blank(self, points: Array) -> Array:
+        """Whether a rack stood there."""
+        inside = ((points >= 0) & (points <= np.multiply((self.width, self.height), self.cell))).all(-1)
+        return inside & np.isnan(self.colours(points)[..., 0])
+
+
+def sampled(image: Array, spots: Array) -> Array:
+    """Between its pixels, whose middles are at the halves. NaN outside."""
+    padded = np.pad(image, ((1, 1), (1, 1), (0, 0)), "edge")
+    inside = ((spots >= 0) & (spots <= image.shape[1::-1])).all(-1, keepdims=True)
+    shares, corners = np.modf(np.where(inside, spots, 0) + 0.5)
+    x, y = np.moveaxis(corners.astype(int), -1, 0)
+    across, down = shares[..., :1], shares[..., 1:]
+    upper, lower = (padded[row, x] * (1 - across) + padded[row, x + 1] * across for row in (y, y + 1))
+    return np.where(inside, upper * (1 - down) + lower * down, np.nan)
 
 
 def colour_of(level: float) -> float:

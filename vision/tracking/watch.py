@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from scorer import RuleSet, check_table
+from vision.reading import Reading
 from vision.tracking.following import TableStep, first_step, follow
 from vision.tracking.judging import Call, Finding, WhyUnsure, described, differing, judge, ruled
+from vision.tracking.racks import on_racks
 from vision.tracking.rows import melds_of
 from vision.tracking.settling import settled
 from vision.tracking.view import View
@@ -42,6 +46,8 @@ def see(watch: Watch, view: View, rules: RuleSet, *, seconds: float | None = Non
         start = _as_start(first_step(view, rules), rules)
         begun = bool(start.reading.pieces)
         return Watch(start, lost=False, late=late and begun, missed_the_start=begun)
+    if view.name and not watch.lost and view.name == (watch.step.after if watch.step else watch.start).name:
+        return watch
     step = follow(watch.start, view, rules)
     table = melds_of(step.after.reading)
     if step.covered:
@@ -118,6 +124,16 @@ def wave_off(watch: Watch, rules: RuleSet) -> Watch:
     moved_on = watch.step and watch.step.after.thumbnail != watch.refused.thumbnail
     step = follow(watch.refused, watch.step.after, rules) if watch.step and moved_on else None
     return replace(watch, start=watch.refused, refused=None, step=step)
+
+
+def racks_known(watch: Watch, view: View) -> Reading:
+    """The view's reading, for showing: earlier frames may know that a row in it stands on a rack."""
+    reading, followed = view.reading, watch.step.after if watch.step else watch.start
+    if not (followed and followed.thumbnail):
+        return reading
+    at = np.array([(seen.x, seen.y) for seen in reading.pieces], float).reshape(-1, 2)
+    blank = followed.thumbnail.is_blank(at * followed.reading.size / reading.size)
+    return on_racks(reading, (meld for meld in reading.melds if blank[list(meld)].mean() > 0.5))
 
 
 def _as_start(step: TableStep, rules: RuleSet) -> View:

@@ -6,7 +6,6 @@ from vision.decoding import encode_jpeg
 from vision.masking import hide_racks
 from vision.photo import load_photo
 from vision.pixels import resize
-from vision.reading import Reading
 from vision.tracking import Advice, View, aiming_advice
 from webapp.game.camera.following import CameraFrame, Followed, Following, follow
 from webapp.game.camera.situation import Situation
@@ -35,20 +34,10 @@ def digest(
     if jpeg:
         scale = min(1, _STORED_SIDE / max(pixels.shape))
         smaller = resize(pixels, round(pixels.shape[1] * scale), round(pixels.shape[0] * scale))
-        picture = encode_jpeg(hide_racks(smaller, _with_known_racks(frame.view, followed.following)))
-    return Digested(followed, frame.view, aiming_advice(frame.view, situation.rules), picture)
-
-
-def _with_known_racks(view: View, following: Following) -> Reading:
-    """Earlier frames may have shown that a row which this one takes for a meld stands on a rack."""
-    watch, reading = following.thread.watch, view.reading
-    followed = watch.step.after if watch.step else watch.start
-    if not followed or followed.name != view.name:
-        return reading
-    on_table = {(seen.x, seen.y) for seen in followed.reading.pieces}
-    pieces = list(reading.pieces)
-    for meld in reading.melds:
-        if on_table.isdisjoint((pieces[index].x, pieces[index].y) for index in meld):
-            for index in meld:
-                pieces[index] = replace(pieces[index], place="rack")
-    return replace(reading, pieces=tuple(pieces))
+        picture = encode_jpeg(hide_racks(smaller, followed.shown))
+    return Digested(
+        followed,
+        frame.view,
+        aiming_advice(replace(frame.view, reading=followed.shown), situation.rules),
+        picture,
+    )

@@ -23,6 +23,20 @@ def test_read_prints_a_line_for_each_photo_and_reports_the_bad_ones(run, photo):
     assert (two["photo"], two["pieces"]) == (last, [])
 
 
+def test_read_together_joins_the_photos_that_fit_and_names_the_others(run, photo):
+    table = "@100,100,{0} r4 {1} r6 | @100,{2},{0} k7 k8 k9 k10"
+    far, near = (
+        photo("far.jpg", table.format(50, "o5?r5", 190)),
+        photo("near.jpg", table.format(100, "r5", 280)),
+    )
+    changed = photo("later.jpg", table.format(50, "r5", 190).replace("k8", "o2"))
+    done = run("read", "--together", far, near, changed, "--json")
+    joined = json.loads(done.stdout)
+    assert (joined["pieces"][1]["piece"], joined["sure"]) == ("r5", True)
+    assert (done.exit_code, joined["left_out"]) == (2, [{"photo": changed, "why": "changed"}])
+    assert "later.jpg: the table changed" in done.stderr
+
+
 def test_read_tells_a_person_what_to_look_at(run, photo):
     done = run("read", photo("a.jpg", "r4 r5?o5?- | rack J", "too_small"))
     assert done.exit_code == 0

@@ -5,9 +5,9 @@ import sqlite3
 from contextlib import closing
 from itertools import count
 
-import cv2
 import numpy as np
 import pytest
+from drawn_tables import draw_table
 from PIL import Image
 
 from scorer import format_table
@@ -17,16 +17,10 @@ from webapp.storage.merging import merge
 
 OPENING = "r10 r11 r12 r13"
 BOTH = f"{OPENING} | k9 b9 o9 r9"
-INKS = {"r": (200, 30, 30), "k": (20, 20, 20), "b": (30, 60, 200), "o": (230, 140, 0)}
 
 
 def drawn(reading):
-    pixels = np.full((*reading.size[::-1], 3), (50, 105, 75), np.uint8)
-    for seen in reading.pieces:
-        (left, top), _, (right, bottom), _ = seen.outline
-        cv2.rectangle(pixels, (left + 1, top), (right - 1, bottom), (225, 218, 195), -1)
-        cv2.putText(pixels, str(seen.piece.rank), (left + 4, seen.y), 0, 1, INKS[seen.piece.suit], 4)
-    Image.fromarray(pixels).save(file := io.BytesIO(), "JPEG")
+    Image.fromarray(draw_table(reading)).save(file := io.BytesIO(), "JPEG")
     return file.getvalue()
 
 
@@ -121,7 +115,7 @@ def test_a_low_opening_shows_until_it_is_taken_back(camera):
 
 
 def test_a_doubtful_turn_is_noted_quietly_and_its_player_is_not_later_blamed_for_a_low_opening(camera):
-    assert camera.turn("r10 r11?k11 r12") == "unsure"
+    assert camera.turn("r10 k11?r11 r12") == "unsure"
     assert not camera.fault and "Ana: the camera is not sure of that turn" in camera.tablet.text
     assert (camera.kept, camera.pictures) == (None, 1)
     camera.turn(), camera.turn()
@@ -137,6 +131,17 @@ def test_a_turn_that_it_could_not_see_is_not_judged_and_the_thread_is_picked_up(
     assert (opened.fault, opened.pictures) == (False, 3)
     opened.sees(BOTH)
     assert opened.turn(f"{BOTH} | k1 k2 k3") == "legal"
+
+
+@pytest.mark.parametrize(("seconds", "outcome"), [(2, "fault"), (4, "unseen")])
+def test_a_hand_that_is_withdrawn_just_after_the_tap_gets_a_second_look(opened, table, seconds, outcome):
+    opened.sees("k9 b9 o9 r9", clear=False)
+    table.tap("end")
+    opened.still(clear=False)
+    assert opened.outcome == "unseen"
+    opened.evening.wait(seconds)
+    opened.sees(BOTH.replace(" r13", ""))
+    assert (opened.outcome, opened.pictures) == (outcome, 3)
 
 
 def test_a_report_that_the_network_held_up_still_judges_if_the_table_rested_in_time(camera, table):
@@ -206,11 +211,14 @@ def test_after_a_restart_the_same_device_carries_on(opened, table, evening):
     assert opened.turn(f"{BOTH} | k1 k2 k3") == "legal"
 
 
-def test_racks_are_in_no_picture_page_or_row(camera, table):
-    viewfinder = camera.sees(f"{OPENING} | rack@400,800,80 k1 b5 o7")
-    camera.turn()
+@pytest.mark.parametrize("rack", ["rack@400,800,80 k1 b5 o7", "@400,800,80 k1 b5 o7 r2 k12"])
+@pytest.mark.parametrize("clear", [True, False])
+def test_racks_are_in_no_picture_page_or_row(camera, table, rack, clear):
+    viewfinder = camera.sees(f"{OPENING} | {rack}", clear=clear)
+    table.tap("end")
+    camera.still(clear=clear)
     turns = table.phone.get("games/1/turns")
-    for page in (viewfinder, turns, camera.tablet):
+    for page in (viewfinder, turns, *[camera.tablet] * clear):
         jpeg = table.phone.client.get(page.find(r'<image xlink:href="([^"]*)"')).data
         levels = np.asarray(Image.open(io.BytesIO(jpeg)))
         assert levels[700:].max() < 120 and levels[:200].max() > 200

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from scorer import Table, check_table
 from vision import tracking
+from vision.reading import Reading
 from vision.tracking import Call, View, Watch
 from webapp.game.camera.sightings import MarkedTable, Sighting, TurnOutcome
 from webapp.game.camera.situation import Ending, Situation
@@ -42,6 +43,8 @@ class Thread:
     """The table that the game holds for this turn."""
     began: MarkedTable | None = None
     """The table as this turn began, with what has moved since."""
+    looks_again: bool = False
+    """The last turn was not judged, perhaps for a hand that is about to be withdrawn."""
 
     @property
     def frames(self) -> set[str]:
@@ -59,26 +62,31 @@ class Following:
 @dataclass(frozen=True)
 class Followed:
     following: Following
+    shown: Reading
+    """The frame's, with every rack that is known of."""
     table: MarkedTable
-    """As the frame shows it."""
     sighting: Sighting | None = None
     to_keep: Table | None = None
 
 
 def follow(following: Following | None, situation: Situation, frame: CameraFrame) -> Followed:
-    table = MarkedTable.of(frame.view.name, frame.view.reading, {})
-    thread, endings = _place_in(following, situation)
+    reading = tracking.with_racks(frame.view.reading, situation.rules, dealing=not situation.begun)
+    frame = replace(frame, view=replace(frame.view, reading=reading))
+    seconds = None if situation.seconds is None else situation.seconds - frame.rested
+    in_time = frame.clear and seconds is not None and seconds <= WITHDRAWING_SECONDS
+    thread, endings = _place_in(following, situation, in_time and frame.turn == situation.turn)
+    shown = tracking.racks_known(thread.watch, frame.view)
+    table = MarkedTable.of(frame.view.name, shown, {})
     before_the_tap, sighting = following and following.before_the_tap, None
     if endings and frame.turn != situation.turn:
         # The device has not heard of the tap yet, and will say whether the table still looks like this.
-        return Followed(Following(thread, before_the_tap), table)
+        return Followed(Following(thread, before_the_tap), shown, table)
 
-    seconds = None if situation.seconds is None else situation.seconds - frame.rested
     if endings:
-        in_time = frame.clear and not endings[1:] and seconds is not None and seconds <= WITHDRAWING_SECONDS
-        before_the_tap = thread
+        before_the_tap, view = thread, frame.view if in_time and not endings[1:] else None
         for ending in endings:
-            thread, sighting = _ended(thread, ending, situation, frame.view if in_time else None, table)
+            thread, sighting = _ended(thread, ending, situation, view, table)
+        thread = replace(thread, looks_again=thread.looks_again and not endings[1:])
     if thread.fault_stands and situation.waved_off:
         thread = replace(thread, watch=tracking.wave_off(thread.watch, situation.rules), fault_stands=False)
     if frame.clear and (not sighting or sighting.outcome == "unseen"):
@@ -92,16 +100,20 @@ def follow(following: Following | None, situation: Situation, frame: CameraFrame
             sighting = replace(sighting, outcome="unsure", opened=False, fault=())
     to_keep = _trusted_table(thread.watch, situation) if thread.kept is None else None
     thread = _reviewed(replace(thread, kept=to_keep or thread.kept), situation)
-    return Followed(
-        Following(thread, before_the_tap), sighting.table if sighting else table, sighting, to_keep
-    )
+    table = sighting.table if sighting else table
+    return Followed(Following(thread, before_the_tap), shown, table, sighting, to_keep)
 
 
-def _place_in(following: Following | None, situation: Situation) -> tuple[Thread, Sequence[Ending]]:
+def _place_in(
+    following: Following | None, situation: Situation, just_after_the_tap: bool
+) -> tuple[Thread, Sequence[Ending]]:
     """Until the clock starts the table is only being set, and every frame starts afresh."""
     known = (following.thread, following.before_the_tap) if following and situation.begun else ()
     for thread in filter(None, known):
-        if (endings := situation.endings_since(thread.turn)) is not None:
+        endings = situation.endings_since(thread.turn)
+        if endings == () and thread.looks_again and just_after_the_tap and thread is not known[1]:
+            continue  # Back to before the tap, to end that turn once more.
+        if endings is not None:
             return thread, endings
     return Thread(situation.turn, Watch(), frozenset(ending.seat for ending in situation.endings)), ()
 
@@ -125,7 +137,8 @@ def _ended(
     fault = tuple(filter(None, (ruling.why, ruling.mend))) if ruling and outcome == "fault" else ()
     movers = thread.may_have_opened | ({ending.seat} if outcome != "unchanged" else set())
     sighting = Sighting(ending.turn, ending.ended, outcome, table, call.opened, fault)
-    return Thread(ending.ended, watch, movers, fault_stands=bool(fault)), sighting
+    looks_again = call.outcome == "unsure"
+    return Thread(ending.ended, watch, movers, fault_stands=bool(fault), looks_again=looks_again), sighting
 
 
 def _outcome(call: Call) -> TurnOutcome:

@@ -1,0 +1,90 @@
+"""Several views of one table."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from drawn_tables import draw_table
+
+from scorer import format_table
+from vision.tracking import LeftOut, View, melds_of, together, what_moved
+
+TABLE = "r4 r5 r6 r7 | k7 k8 k9 k10 | b1 b2 b3 | o11 k11 r11"
+FROM_ACROSS = [[-0.8, 0.1, 900], [-0.05, -0.6, 700], [0, 0.0003, 1]]
+CLOSE_UP = [[2, 0, 0], [0, 2, 0], [0, 0, 1]]
+
+
+def seen_through(homography, reading):
+    def mapped(point):
+        x, y, depth = np.array(homography) @ (*point, 1)
+        return round(x / depth), round(y / depth)
+
+    def moved(seen):
+        x, y = mapped((seen.x, seen.y))
+        return replace(seen, x=x, y=y, outline=tuple(map(mapped, seen.outline)))
+
+    return replace(reading, pieces=tuple(map(moved, reading.pieces)))
+
+
+def text(joined):
+    return format_table(melds_of(joined.reading))
+
+
+@pytest.mark.parametrize("place", [FROM_ACROSS, CLOSE_UP])
+def test_another_view_settles_a_doubt_and_corrects_the_likelier_reading(reading_of, place):
+    first = reading_of(TABLE.replace("r5", "o5?r5"))
+    joined = together([first, seen_through(place, reading_of(TABLE))])
+    assert (text(joined), joined.reading.sure, joined.left_out) == (TABLE, True, ())
+    assert [seen.outline for seen in joined.reading.pieces] == [seen.outline for seen in first.pieces]
+
+
+def test_what_glare_hides_in_one_view_is_taken_from_another(reading_of):
+    first = reading_of(TABLE.replace("k10", "!glare"))
+    joined = together([first, seen_through(FROM_ACROSS, reading_of(TABLE))])
+    assert (text(joined), joined.reading.sure) == (TABLE, True)
+
+
+def test_repeating_a_misread_does_not_make_it_sure(reading_of):
+    misread = reading_of(TABLE.replace("r5", "o5?r5"))
+    trembling = [seen_through([[1, 0, shift], [0, 1, 0], [0, 0, 1]], misread) for shift in range(10)]
+    twice, often = (together(views).reading.pieces[1] for views in (trembling[:2], trembling))
+    assert often.doubtful and often.confidence == pytest.approx(twice.confidence)
+    assert text(together([*trembling, seen_through(FROM_ACROSS, reading_of(TABLE))])) == TABLE
+
+
+def test_two_clear_views_that_disagree_leave_the_piece_in_doubt(reading_of):
+    other = seen_through(FROM_ACROSS, reading_of(TABLE.replace("r5", "o5")))
+    seen = together([reading_of(TABLE), other]).reading.pieces[1]
+    assert {str(seen.piece), str(seen.alternatives[0])} == {"r5", "o5"}
+
+
+@pytest.mark.parametrize(
+    ("later", "why"),
+    [
+        (TABLE.replace(" r7", ""), "changed"),
+        (TABLE.replace("b3", "b3 b4"), "changed"),
+        (TABLE.replace("k8", "o2"), "changed"),
+        ("o1 o2 o3 o4 o5 | b9 b10 b11 b12 | k1 k2 k3", "other_table"),
+        ("o1 o2 o3", "unclear"),
+    ],
+)
+def test_a_view_of_a_changed_or_another_table_is_left_out(reading_of, later, why):
+    joined = together([View.of(each, draw_table(each)) for each in map(reading_of, (TABLE, later))])
+    assert (text(joined), joined.left_out) == (TABLE, (LeftOut(1, why),))
+
+
+def test_a_view_that_shares_nothing_with_the_first_is_placed_through_a_third(reading_of):
+    near, middle, far = "@100,100,50 r4 r5 r6 r7", "@100,190,50 k7 k8 k9 k10", "@100,280,50 b1 b2 b3"
+    views = [reading_of(near), reading_of(f"{middle} | {far}"), reading_of(f"{near} | {middle}")]
+    assert text(together(views)) == "r4 r5 r6 r7 | k7 k8 k9 k10 | b1 b2 b3"
+
+
+def test_what_moved_is_named_from_any_side(reading_of):
+    after = reading_of("r4 r5 r6 | k7 k8 k9 | b1 b2 b3 | o11 k11 r11 | o7 b7 r7")
+    moves = what_moved(reading_of(TABLE), seen_through(FROM_ACROSS, after))
+    assert [f"{move.kind} {move.piece}" for move in moves] == [
+        "moved r7",
+        "missing k10",
+        "laid o7",
+        "laid b7",
+    ]
