@@ -67,7 +67,7 @@ def unread_places_beside(image: Pyramid, tiles: list[Mark], marks: list[Mark]) -
     steps = np.repeat([-_TILE_PITCH, _TILE_PITCH], len(tiles))[:, None]
     beside = make_poses(poses[:, :, :2], poses[:, :, 2] + poses[:, :, 0] * steps)
     known = poses_of([mark for mark in marks if mark.presence > 0.5])[:, :, 2]
-    free = (np.abs(offsets(beside, known)) > [[0.6], [0.8]]).any(1).all(1)
+    free = np.any(np.abs(offsets(beside, known)) > [[0.6], [0.8]], axis=1).all(1)
     unlike = np.abs(_log_papers(image, poses[free]) - _log_papers(image, beside[free])).max(1)
     return beside[free][unlike < _USUAL_PAPERS]
 

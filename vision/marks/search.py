@@ -83,7 +83,7 @@ def _look_flat(reader: MarkReader, plane: Plane, marks: list[Mark], scale: float
     squares, scores = flat_spots(reader, plane, known, reach)
     new = ~_coincide(squares, clear_ones(marks)).any(1)
     found = reader.read_squares(squares[new], scores[new])
-    outdone = _coincide(poses_of([mark for mark in found if mark.presence > 0.5]), marks).any(0)
+    outdone = np.any(_coincide(poses_of([mark for mark in found if mark.presence > 0.5]), marks), axis=0)
     kept = [mark for mark, again in zip(marks, outdone, strict=True) if mark.is_clear or not again]
     return _distinct(reader, kept + found)
 

@@ -239,7 +239,7 @@ def _if_legible(mark: Mark, blur: Floats) -> Mark:
 
 def _warped(scene: Scene, warp: Floats) -> Scene:
     def inside(points: Floats) -> Floats:
-        return ((points > 0) & (points < TRAINING_SIDE)).all(-1)
+        return np.all((points > 0) & (points < TRAINING_SIDE), axis=-1)
 
     marks = []
     for mark in scene.marks:

@@ -214,7 +214,8 @@ class Game:
             TruePiece(
                 sprite.piece,
                 "rack" if sprite.on_rack else "table" if sprite.slot else "loose",
-                *(sprite.slot or (None, None)),
+                sprite.slot[0] if sprite.slot else None,
+                sprite.slot[1] if sprite.slot else None,
                 camera.project(sprite.corners)[0],
                 sprite.centre,
                 own,

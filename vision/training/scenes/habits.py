@@ -74,10 +74,14 @@ def pool(dealer: Dealer, count: int) -> Group:
     """Face-down tiles, a few on top of others, or the stock of cards."""
     rng = dealer.rng
     if dealer.cards:
-        return [dealer.put(None, *rng.normal(0, 0.03, 2), rng.normal(0, 0.06)) for _ in range(min(count, 5))]
+        slips = rng.normal(0, (0.03, 0.03, 0.06), (min(count, 5), 3))
+        return [dealer.put(None, x, y, angle) for x, y, angle in slips]
     tiles = dealer.heap([None] * count, count**0.5 * rng.uniform(0.65, 0.9))
     stacked = [tile for tile in tiles if rng.random() < 0.15]
-    return tiles + [tile.moved(np.eye(3), (*rng.normal(0, 0.15, 2), -dealer.thickness)) for tile in stacked]
+    slips = rng.normal(0, 0.15, (len(stacked), 2))
+    return tiles + [
+        tile.moved(np.eye(3), (x, y, -dealer.thickness)) for tile, (x, y) in zip(stacked, slips, strict=True)
+    ]
 
 
 def rack_from_behind(rng: Rng) -> Group:

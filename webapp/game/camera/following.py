@@ -77,7 +77,7 @@ def follow(following: Following | None, situation: Situation, frame: CameraFrame
     thread, endings = _place_in(following, situation, in_time and frame.turn == situation.turn)
     shown = tracking.racks_known(thread.watch, frame.view)
     table = MarkedTable.of(frame.view.name, shown, {})
-    before_the_tap, sighting = following and following.before_the_tap, None
+    before_the_tap, sighting = following.before_the_tap if following else None, None
     if endings and frame.turn != situation.turn:
         # The device has not heard of the tap yet, and will say whether the table still looks like this.
         return Followed(Following(thread, before_the_tap), shown, table)
@@ -108,7 +108,7 @@ def _place_in(
     following: Following | None, situation: Situation, just_after_the_tap: bool
 ) -> tuple[Thread, Sequence[Ending]]:
     """Until the clock starts the table is only being set, and every frame starts afresh."""
-    known = (following.thread, following.before_the_tap) if following and situation.begun else ()
+    known = [following.thread, following.before_the_tap] if following and situation.begun else []
     for thread in filter(None, known):
         endings = situation.endings_since(thread.turn)
         if endings == () and thread.looks_again and just_after_the_tap and thread is not known[1]:
