@@ -2,7 +2,8 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
@@ -75,9 +76,19 @@ def _has_fast_bfloat16() -> bool:
     return bool(torch.cpu._is_avx512_bf16_supported())
 
 
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """The tiny weights of idle channels would halve a CPU's speed. The setting is the whole thread's."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_without_denormals()
 def fit(task: Task, checkpoint: Path, steps: int, rate: float, seed: int) -> None:
     """Train up to `steps`, going on from `checkpoint` if it exists."""
-    torch.set_flush_denormal(True)  # or the tiny weights of idle channels halve a CPU's speed
     network = task.network.to(DEVICE, memory_format=torch.channels_last).train()
     optimiser, done = _Optimiser(network), 0
     if checkpoint.exists():
