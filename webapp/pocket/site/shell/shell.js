@@ -138,7 +138,7 @@ function stop() {
   app = null;
 }
 
-/** The reload ends whatever this tab had begun, and leaves it waiting like any second tab. */
+/** The reload ends whatever this tab had begun, and leaves it offering to take over. */
 function yieldToOtherTab() {
   stop();
   reload();

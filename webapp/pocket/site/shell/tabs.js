@@ -3,9 +3,10 @@ import { tell, withdraw } from "./notices.js";
 import { SITE } from "./releases.js";
 
 const LOCK = `meldcam ${SITE}`;
+const YIELDED = "meldcam-pocket-yielded";
 // A page that is being reloaded lets go within this time.
 const PATIENCE_MS = 700;
-// A tab that waited for ever would get the app, unseen, at the next reload of the one in use.
+// A waiting tab would get the app, unseen, at a reload of the one in use. One that has yielded never waits.
 const LONGEST_WAIT_MS = 4000;
 
 /** Resolves when no other tab has the app, or the player takes over. `onLost` is called when another does. */
@@ -20,13 +21,18 @@ export function becomeOnlyTab(onLost) {
       resolve();
       return new Promise(() => {});
     };
-    const request = (options) => navigator.locks.request(LOCK, options, hold).catch(() => holds && onLost());
+    const lose = () => {
+      sessionStorage[YIELDED] = true;
+      onLost();
+    };
+    const request = (options) => navigator.locks.request(LOCK, options, hold).catch(() => holds && lose());
     const takeOver = () => {
       waiting.abort();
       request({ steal: true });
     };
     const timer = setTimeout(() => tell("tab", "elsewhere", { use_here: takeOver }), PATIENCE_MS);
     setTimeout(() => waiting.abort(), LONGEST_WAIT_MS);
-    request({ signal: waiting.signal });
+    if (!sessionStorage[YIELDED]) request({ signal: waiting.signal });
+    delete sessionStorage[YIELDED];
   });
 }
