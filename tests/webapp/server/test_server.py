@@ -22,7 +22,7 @@ fetch = build_opener(ProxyHandler({})).open
 def test_the_first_url_opens_and_the_server_stops_when_asked(tmp_path):
     with Server(tmp_path / "new" / "folder") as server:
         with fetch(server.url) as page:
-            assert "New match" in page.read().decode()
+            assert "Start a match" in page.read().decode()
         with pytest.raises(HTTPError) as refused:
             fetch(server.url.partition("?")[0])
         assert refused.value.code == 403
