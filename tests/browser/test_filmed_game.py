@@ -48,9 +48,9 @@ def test_a_removed_tile_is_named_and_the_earlier_table_shown(filming_browser, ro
     expect(tablet("#seats [aria-pressed=true]")).to_contain_text("Ana")
     expect(tablet("#side")).to_be_hidden()
 
-    # Neither a still table nor a hand on the rows is sent.
+    # Neither a still table nor a hand on the rows is sent, once three still seconds have ended the aiming.
     sent = len(frames)
-    phone.page.wait_for_timeout(1000)
+    phone.page.wait_for_timeout(3500)
     lens.show(OPENING, hand=True)
     phone.page.wait_for_timeout(1200)
     assert len(frames) == sent

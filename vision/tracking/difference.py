@@ -11,6 +11,8 @@ _CHANGED, _EDGES_SLACK = 0.1, 0.35
 """In logarithms of a colour; and the share of an edge's contrast that resampling it may get wrong."""
 _SHADOW, _SAME_HUE = 0.3, 0.05
 """A change of brightness alone, up to this much, is a shadow that came or went."""
+_NOISE = 4
+"""In levels. Compression shifts a dark cloth's colours by this much from frame to frame."""
 _LEAST_DETAIL = 0.03
 _ROUND_A_MARK = grid((-0.42, -0.42, 0.42, 0.5), 7)
 
@@ -45,7 +47,8 @@ class Difference:
     @cached_property
     def changed(self) -> Array:
         """For each cell of the thumbnail. What only one frame shows has not changed."""
-        change = self.now - self.then
+        change, noise = self.now - self.then, _NOISE * np.exp(-np.minimum(self.now, self.then))
+        change -= change.clip(-noise, noise)
         slack = _EDGES_SLACK * np.minimum(_contrast(self.now), _contrast(self.then))
         size, hue = np.abs(change).max(2) - slack, np.ptp(change, axis=2) - slack / 2
         return (size > _SHADOW) | ((size > _CHANGED) & (hue > _SAME_HUE))

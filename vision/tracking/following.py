@@ -190,13 +190,11 @@ class _Follower:
         for caution in reading.cautions:
             own = () if caution.meld is None else reading.melds[caution.meld]
             moved = [index for index in own if index not in self._stayed]
-            if (
-                caution.code == "too_many_copies"
-                or caution.meld in self._racks
-                or self._is_idle(caution, moved)
-            ):
+            number = row_of[(moved or own)[0]] if own else None
+            if caution.code == "too_many_copies" or caution.meld in self._racks:
                 continue
-            kept.append(replace(caution, meld=row_of[(moved or own)[0]]) if own else caution)
+            if not self._is_idle(caution, moved, () if number is None else whole.melds[number]):
+                kept.append(replace(caution, meld=number))
         for meld in (reading.melds[row] for row in self._racks):
             at, is_new = point(self._all.at[meld[0]]), self._may_be_a_new_meld(self._all.only(meld))
             if is_new or self._looks_like_a_meld(meld):
@@ -204,17 +202,15 @@ class _Follower:
                 kept.append(Caution("unclear_place", region, at, mild=not is_new, alone=True))
         return kept
 
-    def _is_idle(self, caution: Caution, moved: Sequence[int]) -> bool:
-        if caution.code in ("unclear_place", *OF_ROWS) and caution.meld is not None:
-            own = self._view.reading.melds[caution.meld]
-            # A row that holds a piece from the table is on the table.
-            if not moved or (caution.code == "unclear_place" and len(moved) < len(own)):
-                return True
-        if (
-            not caution.at
-            or not len(self._all)
-            or (moved and caution.code in ("cut_off", "glare", "two_melds"))
-        ):
+    def _is_idle(self, caution: Caution, moved: Sequence[int], row: Sequence[int]) -> bool:
+        """`row` is the caution's as it was followed, which earlier frames may have joined or parted."""
+        own = () if caution.meld is None else self._view.reading.melds[caution.meld]
+        # A row that holds a piece from the table is on the table.
+        if caution.code == "unclear_place" and len(moved) < len(own):
+            return True
+        if caution.code in OF_ROWS:
+            return check_meld([self._after[index].piece for index in row], self._rules).legal
+        if not caution.at or not len(self._all) or (moved and caution.code in ("cut_off", "glare")):
             return False
         at = np.array([caution.at], float)
         beside = self._all.only([int(self._all.distances(at).argmin())])

@@ -117,7 +117,7 @@ def _touched(step: TableStep) -> tuple[Reading, Reading]:
     """A row is untouched if it holds just the pieces that it did, none moved, and nothing is amiss there."""
     after = step.after.reading
     earlier = {frozenset(meld): row for row, meld in enumerate(step.before.melds)}
-    amiss = {caution.meld for caution in after.cautions if not caution.mild}
+    amiss = {caution.meld for caution in after.cautions if not caution.mild and caution.code not in OF_ROWS}
     same = {
         row: earlier[pieces]
         for row, meld in enumerate(after.melds)

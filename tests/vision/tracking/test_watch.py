@@ -6,9 +6,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from drawn_tables import draw_table
+from drawn_tables import FELT, draw_table
 
 from scorer import CLASSIC, format_table
+from vision.reading import Caution
 from vision.tracking import View, Watch, end_turn, melds_of, racks_known, see, wave_off, with_racks
 
 RUN, GROUP = "@400,300,50 r10 r11 r12 r13", "@400,420,50 k9 b9 o9"
@@ -211,3 +212,25 @@ def test_what_it_remembers_does_not_grow(camera):
         camera.watch = wave_off(camera.watch, CLASSIC)
         sizes.append(len(pickle.dumps(camera.watch)))
     assert max(sizes[4:]) <= 1.01 * max(sizes[:4])
+
+
+def test_a_group_with_a_gap_where_a_tile_was_borrowed_is_not_blamed(fresh):
+    fresh.sees(fresh.view(f"{RUN} | @400,420,50 k9 b9 o9 r9"), seconds=0)
+    view = fresh.view(f"@350,300,50 r9 r10 r11 r12 r13 | @400,420,50 k9 | @500,420,50 o9 r9 | {NEW} b7 b8 b9")
+    asked = tuple(Caution("one_meld", "middle", (450, 420), row) for row in (1, 2))
+    fresh.sees(replace(view, reading=replace(view.reading, cautions=asked)))
+    assert fresh.ends() == "doubtful"
+
+
+def test_noise_on_a_dark_cloth_is_no_hand(fresh):
+    rng = np.random.default_rng(0)
+
+    def on_dark_cloth(pixels):
+        blocks = rng.integers(0, 5, (*np.floor_divide(pixels.shape[:2], 16), 3), np.uint8)
+        cloth = cv2.resize(blocks, pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST) + np.uint8(
+            (0, 20, 25)
+        )
+        return np.where((pixels == FELT).all(2, keepdims=True), cloth, pixels)
+
+    fresh.sees(fresh.view(START, paint=on_dark_cloth), seconds=0)
+    assert fresh.turn(f"{START} r9", paint=on_dark_cloth) == "legal"

@@ -23,7 +23,7 @@ _FULL_REACH, _PLAIN_REACH = (13.0, 9.0), (7.0, 4.0)
 """How far melds may lie from the table's middle, across and towards the camera, in widths of a tile."""
 _ROOM = (0.9, 0.3)
 """Between melds: end to end, and one under another."""
-_FINGER = 0.7
+_FINGER, _WHOLE_ARM = 0.7, 12
 _FRAMES_A_SECOND = 4
 
 
@@ -149,7 +149,7 @@ class Film(Game):
         seat = pick(rng, (np.pi / 2, -np.pi / 2, np.pi)) + rng.normal(0, 0.2)
         arm = np.array([-np.sin(seat), np.cos(seat)])
         tips = pick(rng, tiles).centre[:2] - 2.5 * arm if over_rows and tiles else arm * (self._reach + 1.5)
-        return placed(habits.resting_hand(rng, _FINGER), tips[0], tips[1], seat)
+        return placed(habits.resting_hand(rng, _FINGER, _WHOLE_ARM), tips[0], tips[1], seat)
 
     def frame(self, hand: bool = False, resting_hand: bool = False) -> Still:
         """The table as it lies now. `hand` covers some tiles, and `resting_hand` lies beside them."""

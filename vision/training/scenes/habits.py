@@ -94,10 +94,10 @@ def rack_from_behind(rng: Rng) -> Group:
     return [sprite.moved(lean, (0, 0, 0)) for sprite in (back, *legs)]
 
 
-def resting_hand(rng: Rng, finger: float) -> Group:
-    """Its fingertips are at the origin and its arm runs down. `finger` is a finger's width."""
+def resting_hand(rng: Rng, finger: float, arm: float = 3.5) -> Group:
+    """Its fingertips are at the origin. `finger` is a finger's width; the arm runs down `arm` of its own."""
     skin, fan = scenery.skin_tone(rng), rng.uniform(0.03, 0.2)
-    parts = [(0.0, 14.0, 0.0, 3.4, 3.5), (0.0, 6.2, 0.0, 4.5, 1.25), (2.9, 5.2, 0.7, 1.15, 3.3)]
+    parts = [(0.0, 8.05 + 1.7 * arm, 0.0, 3.4, arm), (0.0, 6.2, 0.0, 4.5, 1.25), (2.9, 5.2, 0.7, 1.15, 3.3)]
     parts += [(n * (1 + 2 * fan), 2.2 + 0.3 * n**2, n * fan, 1.0, 4.4) for n in (-1.5, -0.5, 0.5, 1.5)]
     return [
         replace(
