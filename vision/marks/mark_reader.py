@@ -15,7 +15,6 @@ from vision.marks.networks import Network, network, softmax
 from vision.photo_errors import MAX_PIECES
 
 _HALF_TURN = np.array([[-1.0, 0, 0], [0, -1, 0]])
-_QUARTER_TURN = np.array([[0.0, -1, 0], [1, 0, 0]])
 _SETTLED = 0.995
 """A first reading this certain gets no second look."""
 _SECOND_LOOKS = make_poses(
@@ -69,11 +68,7 @@ class MarkReader:
         # The detector and the aligner see more round a mark than the reader does, so they get a say.
         says = zip(odds_of(own[likely], 5), odds_of(scores[likely], 3), strict=True)
         hints = [{"aligner": aligner, "detector": detector} for aligner, detector in says]
-        marks = self.read(poses[likely], hints, upright_odds[likely])
-        # What the others are sure of and the reader rejects was often turned on its side.
-        rejected = [i for i, mark in enumerate(marks) if mark.presence < 0.5 and self.support(mark) > 2]
-        turned = compose(poses[likely][rejected], _QUARTER_TURN)
-        return marks + self.read(turned, [hints[i] | {"turned": 1} for i in rejected])
+        return self.read(poses[likely], hints, upright_odds[likely])
 
     def read_again(self, marks: Sequence[Mark], poses: Floats) -> list[Mark]:
         return self.read(poses, [_hints(mark) for mark in marks])

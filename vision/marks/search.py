@@ -42,8 +42,7 @@ def find_marks(reader: MarkReader) -> list[Mark]:
     else:
         marks = _in_their_neighbours_frame(reader, marks)
         marks = _distinct(reader, marks + _missed_in_line(reader, marks))
-    marks = weigh_against_each_other(reader, marks, planes)
-    return marks
+    return weigh_against_each_other(reader, marks, planes)
 
 
 def planes_of(marks: list[Mark]) -> list[Plane]:
