@@ -18,7 +18,7 @@ from camera_games import Darkroom, FilmedTurn, filmed_game
 
 from scorer import CLASSIC, format_table
 from vision.tracking import View
-from vision.tracking.judging import differing
+from vision.tracking.changes import differing
 from vision.training.artwork.outside import Art
 from vision.training.scenes.turns import Turn
 from webapp.game.camera.following import CameraFrame, Following, follow

@@ -64,6 +64,12 @@ class Difference:
         return inside
 
     @property
+    def gained_detail(self) -> bool:
+        """Whether the changes are mostly things that came, and not things that went or were stirred."""
+        now, then = (_contrast(each)[self.changed].sum() for each in (self.now, self.then))
+        return bool(now > 2 * then)
+
+    @property
     def share_changed(self) -> float:
         return float(self.changed.mean())
 
@@ -95,9 +101,11 @@ class Difference:
         return self._before.is_blank(through(self._to_before, points))
 
     def is_quiet(self, spot: Spots, widths: float = 0.5) -> bool:
-        """Whether both frames show the same within so many widths of a piece from the one spot."""
-        near = spot.distances(self.centres.reshape(-1, 2))[0] < widths * spot.shape.width
-        return not (self.changed | np.isnan(self.then[..., 0])).ravel()[near].any()
+        """Whether both frames show the same, or a rack, within so many widths of the one spot."""
+        centres = self.centres.reshape(-1, 2)
+        near = spot.distances(centres)[0] < widths * spot.shape.width
+        unknown = np.isnan(self.then[..., 0]).ravel()[near] & ~self.was_blank(centres[near])
+        return not (self.changed.ravel()[near] | unknown).any()
 
 
 def _contrast(colours: Array) -> Array:

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Literal
 
-from scorer import Meld, Piece, PositionError, RuleSet, Ruling, Table, check_table, check_turn
+from scorer import RuleSet, Ruling
 from vision import referee
 from vision.reading import MOST_ALTERNATIVES, OF_ROWS, SURE_FROM, Reading, SeenPiece
+from vision.tracking.changes import differing, ruled
+from vision.tracking.excuses import look_alike, may_be_innocent
 from vision.tracking.following import TableStep
 from vision.tracking.moves import Moved, moves_between
 from vision.tracking.rows import melds_of, only_rows
@@ -15,23 +17,6 @@ from vision.tracking.settling import borne_out
 
 Outcome = Literal["legal", "fault", "unsure"]
 WhyUnsure = Literal["not_seen", "covered", "doubtful", "lost_thread"]
-
-_LOOK_ALIKE = (
-    {6, 9},
-    {6, 8},
-    {8, 9},
-    {3, 8},
-    {5, 6},
-    {1, 7},
-    {2, 7},
-    {1, 11},
-    {10, 11},
-    {11, 12},
-    {12, 13},
-    {10, 13},
-)
-_BEYOND_DOUBT = 0.995
-_A_WHOLE_MELD = 3
 
 
 @dataclass(frozen=True)
@@ -81,7 +66,7 @@ def judge(step: TableStep, rules: RuleSet, opening: bool) -> Finding:
     if not any(differing(melds_of(before), melds_of(after))):
         troubled = after.pieces and any(not c.mild and c.code not in OF_ROWS for c in after.cautions)
         unsettled = any(seen.doubtful for seen in borne_out(after, rules).pieces) or any(
-            c.alone and not c.mild for c in after.cautions
+            c.alone and (not c.mild or c.code == "unread") for c in after.cautions
         )
         return Finding(None, not (troubled or unsettled))
     if not after.pieces:
@@ -91,26 +76,7 @@ def judge(step: TableStep, rules: RuleSet, opening: bool) -> Finding:
     ruling = answer.value
     if not ruling or not answer.sure or _exceeds_the_box(step, ruling, rules):
         return Finding(ruling, False)
-    return Finding(ruling, ruling.legal or not _may_be_innocent(before, after, rules, opening))
-
-
-def differing(one: Table, other: Table) -> tuple[Table, Table]:
-    """The melds of each table that the other lacks."""
-    mine, theirs = ([tuple(sorted(meld)) for meld in table] for table in (one, other))
-
-    def left(table: Table, keys: list[Meld], others: Counter[Meld]) -> Table:
-        return tuple(meld for n, meld in enumerate(table) if keys[: n + 1].count(keys[n]) > others[keys[n]])
-
-    return left(one, mine, Counter(theirs)), left(other, theirs, Counter(mine))
-
-
-def ruled(before: Table, after: Table, rules: RuleSet, opening: bool) -> Ruling | None:
-    """None if the melds are the same, or if the earlier ones are not valid."""
-    old, new = differing(before, after)
-    try:
-        return check_turn(old, new, rules, opening=opening) if old or new else None
-    except PositionError:
-        return None
+    return Finding(ruling, ruling.legal or not may_be_innocent(before, after, rules, opening))
 
 
 def _touched(step: TableStep) -> tuple[Reading, Reading]:
@@ -143,40 +109,10 @@ def _reopened(seen: SeenPiece, rules: RuleSet) -> SeenPiece:
     """A piece that was only inferred, from its meld or from what had moved, is no ground to accuse."""
     if seen.doubtful or seen.confidence >= SURE_FROM:
         return seen
-    others = sorted(rules.faces, key=lambda other: not _look_alike(seen.piece, other))
+    others = sorted(rules.faces, key=lambda other: not look_alike(seen.piece, other))
     return replace(seen, alternatives=tuple(others[:MOST_ALTERNATIVES]))
 
 
 def _exceeds_the_box(step: TableStep, ruling: Ruling, rules: RuleSet) -> bool:
     copies = Counter(chain.from_iterable(melds_of(step.after.reading)))
     return any(copies[piece] > rules.copies_of(piece) for piece in ruling.laid)
-
-
-def _may_be_innocent(before: Reading, after: Reading, rules: RuleSet, opening: bool) -> bool:
-    """Nobody checks the camera's reading before it accuses, so it asks more than the referee does."""
-    old, new = melds_of(before), melds_of(after)
-    had, has = Counter(chain(*old)), Counter(chain(*new))
-    gone, come = had - has, has - had
-    if gone and check_table(new, rules).legal:
-        if gone.total() >= _A_WHOLE_MELD:
-            return True  # Melds are pushed out of the frame far more often than they are taken.
-        if all(any(_look_alike(piece, other) for other in come) for piece in gone):
-            return True
-        if all(seen.confidence < SURE_FROM for seen in before.pieces if seen.piece in gone):
-            return True
-    for index, seen in enumerate(after.pieces):
-        others = [other for other in gone if come[seen.piece] and _look_alike(seen.piece, other)]
-        if seen.confidence < _BEYOND_DOUBT and come[seen.piece]:
-            others += [other for other in rules.faces if _look_alike(seen.piece, other)]
-        for other in others:
-            pieces = (*after.pieces[:index], replace(seen, piece=other), *after.pieces[index + 1 :])
-            ruling = ruled(old, melds_of(replace(after, pieces=pieces)), rules, opening)
-            if not ruling or ruling.legal:
-                return True
-    return False
-
-
-def _look_alike(one: Piece, other: Piece) -> bool:
-    return one != other and (
-        one.rank == other.rank or (one.suit == other.suit and {one.rank, other.rank} in _LOOK_ALIKE)
-    )

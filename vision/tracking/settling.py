@@ -9,8 +9,8 @@ from vision.reading import Reading, SeenPiece
 from vision.tracking.rows import only_pieces
 
 _MOST_READINGS = 256
-_BORNE_OUT_FROM = 0.25
-"""A valid meld counts as odds of about 60 to 1, which bring this confidence up to a clear piece's."""
+_BORNE_OUT_FROM = 0.1
+"""A valid meld counts as odds of about 170 to 1, which bring this confidence up to a clear piece's."""
 _FAINT_BELOW = 0.5
 
 

@@ -1,7 +1,5 @@
 """Changes in the picture that no piece accounts for: a hand, or a piece that the reader missed."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from vision.reading import Caution, Reading, region_of
@@ -15,6 +13,8 @@ _SIDE = (0.0, 0.2, 0.4)
 """A tile's side and shadow show below it in the picture, by up to this many units."""
 _PART_OF_A_PIECE, _MOST_OF_A_PIECE, _HAND = 0.35, 0.8, 3.5
 """Areas, in square widths."""
+_A_TILE_OR_TWO, _AN_ARM = 0.003, 0.02
+"""Shares of the picture's middle."""
 _LIKE_PAPER = 0.2
 _MOST_CELLS = 3000
 _FACE = grid((-0.35, -0.3, 0.35, 0.7), 4)
@@ -27,8 +27,12 @@ def unexplained(
     known = now + gone
     on_table = np.array([seen.place == "table" for seen in known.pieces], bool)
     rows, columns = np.nonzero(difference.changed)
+    may_hide = Caution("unread", "middle", mild=True, alone=True)
+    # A new meld may lie under that hand, however far it is from the known ones.
+    reaches_in = _share_of_the_middle(difference.arms) > _AN_ARM
     if not len(rows) or not on_table.any():
-        return [], False
+        appeared = _share_of_the_middle(difference.changed) > _A_TILE_OR_TWO and difference.gained_detail
+        return [may_hide] * (reaches_in or appeared), False
     every = -(-len(rows) // _MOST_CELLS)
     cells = rows[::every], columns[::every]
     at = difference.centres[cells]
@@ -60,6 +64,11 @@ def unexplained(
     strays, arm = (areas - beside) * is_paper * ~was_paper, difference.arms[cells]
     if (strays * ~arm).sum() > _MOST_OF_A_PIECE:
         cautions.append(caution(strays * ~arm))
-    if hand or (strays * arm).sum() > _MOST_OF_A_PIECE:
-        cautions.append(replace(caution(areas), at=None, mild=True))
+    if hand or reaches_in or (strays * arm).sum() > _MOST_OF_A_PIECE:
+        cautions.append(may_hide)
     return cautions, covered
+
+
+def _share_of_the_middle(cells: np.ndarray) -> float:
+    top, left = (side // 4 for side in cells.shape)
+    return float(cells[top:-top, left:-left].mean())

@@ -6,8 +6,9 @@ import numpy as np
 
 from scorer import RuleSet, check_table
 from vision.reading import Reading
+from vision.tracking.changes import differing, ruled
 from vision.tracking.following import TableStep, first_step, follow
-from vision.tracking.judging import Call, Finding, WhyUnsure, described, differing, judge, ruled
+from vision.tracking.judging import Call, Finding, WhyUnsure, described, judge
 from vision.tracking.racks import on_racks
 from vision.tracking.rows import melds_of
 from vision.tracking.settling import settled

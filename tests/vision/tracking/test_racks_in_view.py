@@ -18,3 +18,9 @@ from vision.tracking import with_racks
 )
 def test_a_row_is_on_a_rack_only_if_no_slip_or_misreading_explains_it(reading_of, table, dealing, racks):
     assert len(with_racks(reading_of(table), CLASSIC, dealing=dealing).melds_in("rack")) == racks
+
+
+@pytest.mark.parametrize(("scrap", "place"), [("@650,800,50 k4", "rack"), ("@650,500,50 k4", "table")])
+def test_a_piece_beyond_a_gap_in_a_rack_is_on_it(reading_of, scrap, place):
+    reading = with_racks(reading_of(f"@300,800,50 o9 o9 r7 k8 k3 k5 | {scrap}"), CLASSIC)
+    assert reading.pieces[-1].place == place

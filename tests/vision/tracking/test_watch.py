@@ -96,7 +96,7 @@ def test_a_misread_or_unread_new_piece_gives_no_ruling(camera, table, read_as):
     )
 
 
-@pytest.mark.parametrize(("confidence", "said"), [(0.6, "legal"), (0.1, "doubtful")])
+@pytest.mark.parametrize(("confidence", "said"), [(0.6, "legal"), (0.05, "doubtful")])
 def test_a_valid_meld_bears_out_a_likely_piece_but_not_a_guess(camera, confidence, said):
     view = camera.view(f"{START} | {NEW} k1 k2 k3?b3")
     *clear, last = view.reading.pieces
@@ -234,3 +234,23 @@ def test_noise_on_a_dark_cloth_is_no_hand(fresh):
 
     fresh.sees(fresh.view(START, paint=on_dark_cloth), seconds=0)
     assert fresh.turn(f"{START} r9", paint=on_dark_cloth) == "legal"
+
+
+@pytest.mark.parametrize(
+    "paint", [None, lambda pixels: cv2.rectangle(pixels, (380, 350), (2000, 520), SKIN, -1)]
+)
+def test_a_first_meld_that_is_unread_or_under_a_hand_is_no_draw(fresh, paint):
+    fresh.sees(fresh.view(""), seconds=0)
+    assert fresh.turn(GROUP, read_as="", paint=paint) == "doubtful"
+
+
+def test_a_meld_of_which_one_tile_turns_up_elsewhere_may_be_hidden(camera):
+    assert camera.turn(f"{RUN} | {NEW} k9 k10 k11") == "doubtful"
+
+
+def test_two_tiles_whose_ink_is_read_otherwise_are_no_fault(camera):
+    assert camera.turn(START.replace("r12 r13", "o12 o13")) == "doubtful"
+
+
+def test_a_look_alike_that_could_not_be_the_missing_tile_is_no_excuse(camera):
+    assert camera.turn(f"{START.replace(' r13', '')} | {NEW} k11 k12 k13") == "piece_missing"
