@@ -29,14 +29,15 @@ _SET_UP = """async () => {
   location.assign((await fetch("matches", { method: "POST", body })).url);
 }"""
 _LOADED_AT = 'performance.timeOrigin + performance.getEntriesByType("navigation")[0].loadEventStart'
-_END_TURN = """() => new Promise((done) => {
+_TIME_NEXT_TAP = """() => void (self.timed = new Promise((done) => {
   const player = () => document.getElementById("player").textContent;
-  const [before, start] = [player(), performance.now()];
+  const before = player();
+  let start;
+  addEventListener("click", ({ timeStamp }) => (start = timeStamp), { once: true, capture: true });
   const changed = () => player() !== before && done(performance.now() - start);
   const anything = { subtree: true, childList: true, characterData: true };
   new MutationObserver(changed).observe(document.body, anything);
-  document.getElementById("end-turn").click();
-})"""
+}))"""
 _READ_ON_AND_ON = """() => {
   const body = new URLSearchParams("ask=melds&sample=valid-table");
   Object.assign(self, { isReading: true, gaps: [] });
@@ -70,7 +71,9 @@ def later_visit(phone, url):
 
 def end_turn(phone):
     phone.tab.wait_for_timeout(_REST_MS)
-    return phone.app.evaluate(_END_TURN)
+    phone.app.evaluate(_TIME_NEXT_TAP)
+    phone.app.locator("#end-turn").click()
+    return phone.app.evaluate("timed")
 
 
 def open_page(phone, url):

@@ -22,6 +22,11 @@ def _in_photo(pixels: Floats) -> Floats:
     return pixels[(pixels != OUTSIDE).any(1)]
 
 
+def _typical(values: Floats) -> Floats:
+    """The median, without the overhead that would be a tenth of a photo's time."""
+    return np.sort(values, axis=0)[len(values) // 2]
+
+
 class NextPlace:
     """The place one `step` from a piece."""
 
@@ -32,9 +37,9 @@ class NextPlace:
         face, middle = self._pixels(_NEIGHBOUR), self._pixels(_MIDDLE)
         self._in_sight = len(shown := _in_photo(middle)) > len(middle) / 5
         middle = shown if self._in_sight else middle
-        self._paper = np.median(face[face.sum(1).argsort()[len(face) // 2 :]], 0)
-        self._colour = np.median(middle, 0)
-        self._from_paper = float(np.median(np.abs(middle - self._paper).max(1)))
+        self._paper = _typical(face[face.sum(1).argsort()[len(face) // 2 :]])
+        self._colour = _typical(middle)
+        self._from_paper = float(_typical(np.abs(middle - self._paper).max(1)))
         self._from_sides = self._contrasts(_SIDES)
 
     def _pixels(self, area: Area) -> Floats:
@@ -44,7 +49,7 @@ class NextPlace:
     def _contrasts(self, areas: tuple[Area, ...]) -> list[float]:
         """Against those of the areas that show in the photo."""
         shown = (_in_photo(self._pixels(area)) for area in areas)
-        return [float(np.abs(np.median(pixels, 0) - self._colour).max()) for pixels in shown if len(pixels)]
+        return [float(np.abs(_typical(pixels) - self._colour).max()) for pixels in shown if len(pixels)]
 
     @property
     def may_be_table(self) -> bool:
