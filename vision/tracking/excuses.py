@@ -15,7 +15,6 @@ _LOOK_ALIKE = {
     for ranks in ((6, 8, 9), (10, 11, 13), (11, 12, 13), (3, 8), (5, 6), (1, 7), (2, 7), (1, 11))
     for pair in combinations(ranks, 2)
 }
-_BEYOND_DOUBT = 0.995
 _A_WHOLE_MELD = 3
 
 
@@ -29,7 +28,11 @@ def may_be_innocent(before: Reading, after: Reading, rules: RuleSet, opening: bo
     old, new = melds_of(before), melds_of(after)
     had, has = Counter(chain(*old)), Counter(chain(*new))
     gone, come = had - has, has - had
-    if _may_be_out_of_sight(before, gone) or _rests_on_several_doubts(after, rules):
+    if (
+        not check_table(old, rules).legal
+        or _may_be_out_of_sight(before, gone)
+        or _rests_on_several_doubts(after, rules)
+    ):
         return True
     others = chain(
         _with_none_gone(old, new, list(gone.elements()), come),
@@ -78,7 +81,7 @@ def _replacing(table: Table, piece: Piece, by: Piece) -> Iterator[Table]:
 
 def _with_one_misread(after: Reading, come: Counter[Piece], rules: RuleSet) -> Iterator[Table]:
     for index, seen in enumerate(after.pieces):
-        if seen.confidence < _BEYOND_DOUBT and come[seen.piece]:
+        if come[seen.piece]:
             for other in (other for other in rules.faces if look_alike(seen.piece, other)):
                 pieces = (*after.pieces[:index], replace(seen, piece=other), *after.pieces[index + 1 :])
                 yield melds_of(replace(after, pieces=pieces))

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from scorer import RuleSet, check_meld
+from scorer import Piece, RuleSet, check_meld
 from vision.reading import OF_ROWS, Caution, Reading, SeenPiece, region_of
 from vision.tracking.alignment import Pairs, alignments, nearest_pairs
 from vision.tracking.difference import Difference
@@ -41,6 +41,8 @@ class TableStep:
     """The pieces that have not moved: their indices in `after`, and in `before`."""
     covered: bool
     """Something large, most likely a hand, has come over the rows."""
+    read_again: frozenset[Piece] = frozenset()
+    """Those of which the frame's own reading has as many as the earlier table, wherever they lie."""
 
 
 def follow(start: View, view: View, rules: RuleSet) -> TableStep:
@@ -93,7 +95,9 @@ class _Follower:
         assert self._view.thumbnail
         table = View(only_rows(whole, rows), self._view.thumbnail.without_racks(whole), self._view.name)
         stayed = {new: self._stayed[old] for new, old in enumerate(order) if old in self._stayed}
-        return TableStep(before, table, stayed, covered)
+        had = Counter(seen.piece for seen in self._earlier.pieces)
+        has = Counter(seen.piece for index, seen in enumerate(self._all.pieces) if index not in on_racks)
+        return TableStep(before, table, stayed, covered, frozenset(p for p in has if has[p] >= had[p]))
 
     def _is_pattern(self, spot: Spots) -> bool:
         """A faint piece, where none lay and the picture has not changed."""

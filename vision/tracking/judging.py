@@ -76,6 +76,9 @@ def judge(step: TableStep, rules: RuleSet, opening: bool) -> Finding:
     ruling = answer.value
     if not ruling or not answer.sure or _exceeds_the_box(step, ruling, rules):
         return Finding(ruling, False)
+    # A tile that takes another's place can pass for it in a thumbnail.
+    if step.read_again.intersection(ruling.missing):
+        return Finding(ruling, False)
     return Finding(ruling, ruling.legal or not may_be_innocent(before, after, rules, opening))
 
 

@@ -1,6 +1,6 @@
 """Players lay valid melds far more often than not, and that settles most of what a frame leaves open."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from itertools import islice, product
 
@@ -33,11 +33,7 @@ def settled(reading: Reading, rules: RuleSet) -> Reading:
     pieces, melds = list(reading.pieces), []
     for meld in reading.melds:
         row = [pieces[index] for index in meld]
-        choices = product(*([seen.piece, *filter(None, seen.alternatives)] for seen in row))
-        valid = [(each, cuts) for each in islice(choices, _MOST_READINGS) if (cuts := _cuts(each, rules))]
-        valid.sort(
-            key=lambda found: (len(found[1]), sum(a != b.piece for a, b in zip(found[0], row, strict=True)))
-        )
+        valid = _valid_readings(row, rules, _left_open) or _valid_readings(row, rules, _either_way_up)
         for place, index in enumerate(meld if valid else ()):
             pieces[index] = _read_as(row[place], [each[place] for each, _ in valid])
         ends = valid[0][1] if valid else [len(meld)]
@@ -45,6 +41,27 @@ def settled(reading: Reading, rules: RuleSet) -> Reading:
     phantoms = {meld[0] for meld in melds if not meld[1:] and is_faint(pieces[meld[0]])}
     whole = Reading(reading.size, tuple(pieces), tuple(melds))
     return only_pieces(whole, set(range(len(pieces))) - phantoms)
+
+
+def _left_open(seen: SeenPiece) -> list[Piece]:
+    return [seen.piece, *filter(None, seen.alternatives)]
+
+
+def _either_way_up(seen: SeenPiece) -> list[Piece]:
+    """A 6 or 9 with nothing to show its way up can be read clearly, and wrongly, in every frame."""
+    turned = [Piece(piece.suit, 15 - piece.rank) for piece in _left_open(seen) if piece.rank in (6, 9)]
+    return list(dict.fromkeys(_left_open(seen) + turned))
+
+
+def _valid_readings(
+    row: list[SeenPiece], rules: RuleSet, choices: Callable[[SeenPiece], list[Piece]]
+) -> list[tuple[tuple[Piece, ...], list[int]]]:
+    """Each with its cuts. Those that cut and change the least come first."""
+    readings = islice(product(*map(choices, row)), _MOST_READINGS)
+    return sorted(
+        ((each, cuts) for each in readings if (cuts := _cuts(each, rules))),
+        key=lambda found: (len(found[1]), sum(a != b.piece for a, b in zip(found[0], row, strict=True))),
+    )
 
 
 def is_faint(seen: SeenPiece) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from drawn_tables import FELT, draw_table
+from drawn_tables import FELT, INKS, draw_table
 
 from scorer import CLASSIC, format_table
 from vision.reading import Caution
@@ -254,3 +254,21 @@ def test_two_tiles_whose_ink_is_read_otherwise_are_no_fault(camera):
 
 def test_a_look_alike_that_could_not_be_the_missing_tile_is_no_excuse(camera):
     assert camera.turn(f"{START.replace(' r13', '')} | {NEW} k11 k12 k13") == "piece_missing"
+
+
+def test_a_clear_look_alike_of_the_tile_that_would_fit_is_no_fault(camera):
+    assert camera.turn(f"{START} | {NEW} b4 b5 b6 b7", read_as=f"{START} | {NEW} b4 b5 b5 b7") == "doubtful"
+
+
+def test_a_six_that_is_always_read_as_a_nine_is_put_right_once_play_goes_on(camera):
+    assert camera.turn(f"{START} | {NEW} b4 b5 b6", read_as=f"{START} | {NEW} b4 b5 b9") == "doubtful"
+    assert camera.turn(f"{START} | {NEW} b4 b5 b6 b7", read_as=f"{START} | {NEW} b4 b5 b9 b7") == "legal"
+
+
+def test_a_tile_that_took_the_place_of_one_like_it_is_not_missing(fresh):
+    def in_one_ink(pixels):
+        return np.where((pixels == INKS["o"]).all(2, keepdims=True), np.uint8(INKS["r"]), pixels)
+
+    fresh.sees(fresh.view(f"{RUN} | @400,420,50 k13 b13 o13", paint=in_one_ink), seconds=0)
+    after = f"@400,300,50 r10 r11 r12 | @400,420,50 k13 b13 r13 | {NEW} o10 o11 o12 o13"
+    assert fresh.turn(after, paint=in_one_ink) in ("legal", "doubtful")
