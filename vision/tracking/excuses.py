@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, combinations
+from itertools import chain, combinations, product
 
-from scorer import Piece, RuleSet, Table, check_meld, check_table
+from scorer import Meld, Piece, RuleSet, Table, check_meld, check_table
 from vision.reading import SURE_FROM, Reading
 from vision.tracking.changes import ruled
 from vision.tracking.rows import melds_of
@@ -37,6 +37,8 @@ def may_be_innocent(before: Reading, after: Reading, rules: RuleSet, opening: bo
     others = chain(
         _with_none_gone(old, new, list(gone.elements()), come),
         ((old, table) for table in _with_one_misread(after, come, rules)),
+        ((old, table) for table in _with_a_row_in_one_ink(new)),
+        ((old, table) for table in _with_one_unread(old, new, gone, rules)),
     )
     return any(_is_faultless(*tables, rules, opening) for tables in others)
 
@@ -76,7 +78,7 @@ def _with_none_gone(
 def _replacing(table: Table, piece: Piece, by: Piece) -> Iterator[Table]:
     for row, meld in enumerate(table):
         for place in (place for place, own in enumerate(meld) if own == piece):
-            yield (*table[:row], (*meld[:place], by, *meld[place + 1 :]), *table[row + 1 :])
+            yield _with_row(table, row, (*meld[:place], by, *meld[place + 1 :]))
 
 
 def _with_one_misread(after: Reading, come: Counter[Piece], rules: RuleSet) -> Iterator[Table]:
@@ -85,6 +87,26 @@ def _with_one_misread(after: Reading, come: Counter[Piece], rules: RuleSet) -> I
             for other in (other for other in rules.faces if look_alike(seen.piece, other)):
                 pieces = (*after.pieces[:index], replace(seen, piece=other), *after.pieces[index + 1 :])
                 yield melds_of(replace(after, pieces=pieces))
+
+
+def _with_a_row_in_one_ink(table: Table) -> Iterator[Table]:
+    """Dark blue passes for black, and red for orange, on several tiles at once."""
+    for row, meld in enumerate(table):
+        suits = {piece.suit for piece in meld if not piece.is_joker}
+        for suit in suits if len(suits) == 2 else ():
+            yield _with_row(table, row, tuple(p if p.is_joker else Piece(suit, p.rank) for p in meld))
+
+
+def _with_one_unread(old: Table, new: Table, gone: Counter[Piece], rules: RuleSet) -> Iterator[Table]:
+    """A piece that is gone may lie in a new row that lacks just it. From its old row, it was taken."""
+    earlier = [sorted(meld) for meld in old]
+    for piece, (row, meld) in product(gone, enumerate(new)):
+        if not check_meld(meld, rules).legal and sorted((*meld, piece)) not in earlier:
+            yield _with_row(new, row, (*meld, piece))
+
+
+def _with_row(table: Table, row: int, meld: Meld) -> Table:
+    return (*table[:row], meld, *table[row + 1 :])
 
 
 def _is_faultless(old: Table, new: Table, rules: RuleSet, opening: bool) -> bool:

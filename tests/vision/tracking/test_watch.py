@@ -272,3 +272,15 @@ def test_a_tile_that_took_the_place_of_one_like_it_is_not_missing(fresh):
     fresh.sees(fresh.view(f"{RUN} | @400,420,50 k13 b13 o13", paint=in_one_ink), seconds=0)
     after = f"@400,300,50 r10 r11 r12 | @400,420,50 k13 b13 r13 | {NEW} o10 o11 o12 o13"
     assert fresh.turn(after, paint=in_one_ink) in ("legal", "doubtful")
+
+
+def test_a_run_with_two_tiles_in_the_neighbouring_ink_is_no_fault(camera):
+    assert camera.turn(f"{START} | {NEW} k3 k4 b5 b6") == "doubtful"
+
+
+def test_a_new_row_that_lacks_just_the_missing_tile_is_no_fault(camera):
+    assert camera.turn(f"{START.replace(' r13', '')} | {NEW} k13 b13") == "doubtful"
+
+
+def test_a_tile_that_is_taken_from_a_meld_of_three_is_one(camera):
+    assert camera.turn(START.replace(" o9", "")) in ("piece_missing", "too_short")
