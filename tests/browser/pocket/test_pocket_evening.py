@@ -113,6 +113,8 @@ def test_a_whole_match_offline(phone, host, lens, tmp_path):
     expect(screen("#win")).to_contain_text("Ben")
     screen.take_a_moment()
     screen.press("End the match", within="#course")
+    expect(screen("#winners")).to_contain_text("Ben")
+    screen.take_a_moment()
     assert download(phone, screen("#save-picture"))[1].startswith(b"\x89PNG")
     screen.choose("Español")
     expect(phone.tab.locator("html")).to_have_attribute("lang", "es")
