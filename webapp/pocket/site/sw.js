@@ -18,6 +18,8 @@ const OWN_ORIGIN_ONLY =
   "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' blob:; base-uri 'none'; " +
   "frame-ancestors 'self'";
 
+const SMALL_BYTES = 50_000;
+const smallFiles = new Map();
 let release;
 
 async function fetchFromHost(url) {
@@ -51,10 +53,18 @@ async function part(hash) {
   return new Response(bytes);
 }
 
+/** Every page asks for some twenty small files, and the cache is slow to give each. */
+async function contents(parts) {
+  const key = parts.join();
+  if (smallFiles.has(key)) return smallFiles.get(key);
+  const whole = new Blob(await Promise.all(parts.map(async (hash) => (await part(hash)).blob())));
+  if (whole.size < SMALL_BYTES) smallFiles.set(key, await whole.arrayBuffer());
+  return whole;
+}
+
 async function file({ type, parts }) {
-  const pieces = await Promise.all(parts.map(async (hash) => (await part(hash)).blob()));
   const headers = { ...ISOLATION, "Content-Type": type, "Content-Security-Policy": OWN_ORIGIN_ONLY };
-  return new Response(new Blob(pieces), { headers });
+  return new Response(await contents(parts), { headers });
 }
 
 /** Rejects at once for a tab that does not run Python. */
