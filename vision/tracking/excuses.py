@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain, combinations, product
 
 from scorer import Meld, Piece, RuleSet, Table, check_meld, check_table
@@ -36,7 +35,7 @@ def may_be_innocent(before: Reading, after: Reading, rules: RuleSet, opening: bo
         return True
     others = chain(
         _with_none_gone(old, new, list(gone.elements()), come),
-        ((old, table) for table in _with_one_misread(after, come, rules)),
+        ((old, table) for table in _with_one_misread(new, come, rules)),
         ((old, table) for table in _with_a_row_in_one_ink(new)),
         ((old, table) for table in _with_one_unread(old, new, gone, rules)),
     )
@@ -81,12 +80,10 @@ def _replacing(table: Table, piece: Piece, by: Piece) -> Iterator[Table]:
             yield _with_row(table, row, (*meld[:place], by, *meld[place + 1 :]))
 
 
-def _with_one_misread(after: Reading, come: Counter[Piece], rules: RuleSet) -> Iterator[Table]:
-    for index, seen in enumerate(after.pieces):
-        if come[seen.piece]:
-            for other in (other for other in rules.faces if look_alike(seen.piece, other)):
-                pieces = (*after.pieces[:index], replace(seen, piece=other), *after.pieces[index + 1 :])
-                yield melds_of(replace(after, pieces=pieces))
+def _with_one_misread(table: Table, come: Counter[Piece], rules: RuleSet) -> Iterator[Table]:
+    for piece, other in product(come, rules.faces):
+        if look_alike(piece, other):
+            yield from _replacing(table, piece, other)
 
 
 def _with_a_row_in_one_ink(table: Table) -> Iterator[Table]:
