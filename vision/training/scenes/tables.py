@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from scorer import JOKER, Piece, RuleSet, check_table
+from scorer import JOKER, Piece, RuleSet, check_meld, check_table
 from vision.training.artwork.paint import Rng, pick
 
 Table = list[list[Piece]]
@@ -18,6 +18,8 @@ FAULTS = (
     "too_many_copies",
     "opening_too_low",
 )
+_LIKE_SUITS = {"tiles": ("ro", "ry", "kb", "gb"), "french": ("hd", "cs"), "spanish": ("oc", "eb")}
+_LIKE_RANKS = ({6, 9}, {3, 8}, {1, 7}, {5, 6}, {12, 13}, {10, 11})
 
 
 def _meld(rng: Rng, rules: RuleSet) -> list[Piece]:
@@ -73,3 +75,25 @@ def faulty_table(rng: Rng, rules: RuleSet, pieces: int, fault: str) -> Table:
         surplus = Counter(piece for meld in table for piece in meld) - Counter(rules.all_pieces)
         if surplus.total() == (fault == "too_many_copies"):
             return [table[index] for index in rng.permutation(len(table))]
+
+
+def _look_alikes(piece: Piece, rules: RuleSet) -> list[Piece]:
+    suits = [set(pair) for pair in _LIKE_SUITS[rules.box]]
+    return [
+        other
+        for other in rules.faces
+        if (other.rank == piece.rank and {other.suit, piece.suit} in suits)
+        or (other.suit == piece.suit and {other.rank, piece.rank} in _LIKE_RANKS)
+    ]
+
+
+def look_alike_table(rng: Rng, rules: RuleSet, pieces: int) -> Table:
+    """One meld is spoiled by a piece that a player, or the reader, could take for the right one."""
+    while True:
+        table = valid_table(rng, rules, pieces)
+        meld = table[rng.integers(len(table))]
+        place = rng.integers(len(meld))
+        meld[place] = pick(rng, _look_alikes(meld[place], rules) or [meld[place]])
+        surplus = Counter(piece for meld in table for piece in meld) - Counter(rules.all_pieces)
+        if not (surplus or check_meld(meld, rules).legal):
+            return table
