@@ -1,6 +1,6 @@
 """What was seen in one photo. Coordinates are pixels of the upright photo."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from scorer.pieces import Piece
@@ -52,8 +52,38 @@ _ADVICE: dict[CautionCode, str] = {
 
 
 @dataclass(frozen=True)
+class Ink:
+    """Which of two like colours a tile is hangs on how the photo's inks are named, for all its tiles at once."""
+
+    suits: tuple[str, str]
+    namings: tuple[float, ...]
+    """The chance of each way to name them. Tiles with the same `suits` share these."""
+    second: tuple[float, ...]
+    """Under each naming, the chance that this tile is of the second suit and not of the first."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the picture alone says of one place. The rules have had no say in it."""
+
+    likelihoods: tuple[tuple[Piece | None, float], ...]
+    """None is "no piece here". Whatever they lack of 1 is spread evenly over all the pieces."""
+    ink: Ink | None = None
+    links: tuple[tuple[Point, float], ...] = ()
+    """Where each possible neighbour lies, and the chance that the two lie in one row."""
+    rack_odds: float | None = None
+    """Log odds. None when the place is a fact."""
+    summary: tuple[Piece, float, Place] | None = None
+    """The piece, confidence and place that were derived from this. A caller who changes them overrules it."""
+
+
+@dataclass(frozen=True)
 class SeenPiece:
-    """One physical face-up piece, located by its numeral or corner index."""
+    """One physical face-up piece, located by its numeral or corner index.
+
+    `piece`, `place`, `confidence`, `alternatives` and `ink_may_be` sum up the belief. Where there is no
+    `evidence`, they stand in for it.
+    """
 
     piece: Piece
     x: int
@@ -69,10 +99,25 @@ class SeenPiece:
     """
     ink_may_be: str | None = None
     """The suit of an alternative that holds for all pieces of this ink together, or for none of them."""
+    evidence: Evidence | None = None
+    known: bool = False
+    """A player has said which piece it is."""
 
     @property
     def doubtful(self) -> bool:
         return bool(self.alternatives)
+
+    def named(self, piece: Piece) -> "SeenPiece":
+        """As a player names or confirms it. The other tiles of its ink follow."""
+        return replace(self, piece=piece, confidence=1.0, alternatives=(), ink_may_be=None, known=True)
+
+    def placed(self, place: Place) -> "SeenPiece":
+        """With its place as a fact."""
+        return replace(self, place=place, evidence=self.evidence and replace(self.evidence, rack_odds=None))
+
+    def fixed_in_row(self) -> "SeenPiece":
+        """With its row as a fact: a player has parted, joined or confirmed it."""
+        return replace(self, evidence=self.evidence and replace(self.evidence, links=()))
 
 
 @dataclass(frozen=True)
@@ -88,6 +133,10 @@ class Caution:
     """It may explain why a piece is lacking, but casts no other doubt on a ruling."""
     alone: bool = False
     """It lies away from every meld, so it concerns the table but none of them."""
+    hides: float | None = None
+    """The chance, from the picture alone, that a piece lies here unread. None where that was not measured."""
+    outside: bool = False
+    """The place lies beyond the frame, so nobody can vouch for it."""
 
     @property
     def advice(self) -> str:
