@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 from pocket_rig import Phone, StaticHost
 
 from scorer import CLASSIC, PRESETS
-from webapp.server.work import ModelReader, read_and_encode
+from webapp.runtime.work import ModelReader, read_and_encode
 
 _STARTS, _TAPS, _PHOTOS = 5, 20, 7
 _REST_MS = 600

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from flask import Flask
 
+from webapp.runtime.heartbeat import Heartbeat
+from webapp.runtime.live import Live
+from webapp.runtime.work import ModelReader, Reader
 from webapp.server import asker
 from webapp.server.addresses import LOOPBACK, LocalNetwork
-from webapp.server.heartbeat import Heartbeat
 from webapp.server.hint_desk import HintDesk
-from webapp.server.live import Live
 from webapp.server.photo_desk import PhotoDesk
 from webapp.server.side_process import SideProcess
-from webapp.server.work import ModelReader, Reader
 from webapp.storage.database import Database
 from webapp.storage.faults import naming_faults
 from webapp.storage.matches import Matches

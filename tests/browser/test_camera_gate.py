@@ -9,7 +9,7 @@ import pytest
 
 import webapp.web
 
-SCRIPTS = Path(webapp.web.__file__).parent / "static" / "table_camera"
+SCRIPTS = Path(webapp.web.__file__).parent / "camera" / "static"
 WIDTH, HEIGHT, FINE = 160, 90, 4
 TICK_MS = 125
 ROWS = ((40, 30, 5), (90, 32, 4), (50, 55, 6))

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from webapp.game import topics
-from webapp.game.events import CheckChanged, Event, Redone, Undone
-from webapp.game.match import Match, Moment
+from webapp.game.checks.events import CheckChanged
+from webapp.game.events import Event, Redone, Undone
+from webapp.game.match.state import Match, Moment
 from webapp.game.stack import Stack
 from webapp.game.topics import Topic
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 
-from webapp.game.match import Match
+from webapp.game.match.state import Match
 
 Topic = Hashable
 

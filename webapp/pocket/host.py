@@ -13,7 +13,7 @@ from scorer import CLASSIC
 from webapp.pocket.cookies import CookieJar
 from webapp.pocket.exchange import Exchange, Postponed
 from webapp.pocket.hosting import Date, NoNetwork, PhoneHeartbeat, PostponingLive, SidePhotos, solve_aside
-from webapp.server.heartbeat import BEAT_SECONDS
+from webapp.runtime.heartbeat import BEAT_SECONDS
 from webapp.storage.database import Database
 from webapp.storage.matches import Matches
 from webapp.web.factory import build_app

@@ -9,11 +9,11 @@ from typing import TypeVar
 from scorer import Move, RuleSet
 from vision.reading import Reading
 from vision.referee import Answer
-from webapp.game.verdicts import HintRequest
+from webapp.game.checks.verdicts import HintRequest
 from webapp.pocket.exchange import Exchange
-from webapp.server.heartbeat import Heartbeat
-from webapp.server.live import Live
-from webapp.server.work import HINT_SECONDS, ModelReader, read_and_encode, solve_here
+from webapp.runtime.heartbeat import Heartbeat
+from webapp.runtime.live import Live
+from webapp.runtime.work import HINT_SECONDS, ModelReader, read_and_encode, solve_here
 
 T = TypeVar("T")
 

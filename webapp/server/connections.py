@@ -17,8 +17,8 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
 
+from webapp.runtime.live import MOST_WAITING
 from webapp.server.hint_desk import MOST_HINTS_WAITING
-from webapp.server.live import MOST_WAITING
 from webapp.server.photo_desk import MOST_QUEUED
 from webapp.server.tls import relay_in_background
 from webapp.web.factory import MOST_REQUEST_BYTES

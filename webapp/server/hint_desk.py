@@ -8,9 +8,9 @@ from werkzeug.exceptions import ClientDisconnected, ServiceUnavailable
 
 from scorer import Move
 from vision.referee import Answer
-from webapp.game.verdicts import HintRequest
+from webapp.game.checks.verdicts import HintRequest
+from webapp.runtime.work import HINT_SECONDS, solve_here
 from webapp.server.side_process import SideProcess, WorkLostError
-from webapp.server.work import HINT_SECONDS, solve_here
 
 MOST_HINTS_WAITING = 16
 _GRACE_SECONDS = 5

@@ -11,8 +11,8 @@ from typing import TypeVar
 
 from scorer import RuleSet
 from vision.reading import Reading
+from webapp.runtime.work import Reader, read_and_encode
 from webapp.server.side_process import SideProcess, WorkLostError
-from webapp.server.work import Reader, read_and_encode
 from webapp.web.hosting import MOST_PER_MINUTE, TooManyPhotosError
 
 MOST_QUEUED = 12

@@ -7,10 +7,10 @@ from functools import reduce
 from msgspec.json import decode
 
 from scorer import RuleSet
-from webapp.game.checks import Check, Question
-from webapp.game.corrections import AddPhoto, Corrections
-from webapp.game.draft import Draft
-from webapp.game.match import Match
+from webapp.game.checks.check import Check, Question
+from webapp.game.checks.corrections import AddPhoto, Corrections
+from webapp.game.checks.draft import Draft
+from webapp.game.match.state import Match
 from webapp.storage.database import Database
 from webapp.storage.encoding import EDIT_LIST, to_json
 from webapp.storage.faults import naming_faults

@@ -7,11 +7,14 @@ from typing import Any, NamedTuple
 
 from msgspec.json import Decoder, encode
 
-from webapp.game.corrections import Edit
+from webapp.game.camera import events as camera_events
+from webapp.game.checks import events as check_events
+from webapp.game.checks.corrections import Edit
 from webapp.game.events import Event
 from webapp.game.log import Record
-from webapp.game.match import Match, Moment
-from webapp.game.scorecard import Scorecard
+from webapp.game.match import events as match_events
+from webapp.game.match.scorecard import Scorecard
+from webapp.game.match.state import Match, Moment
 
 
 def to_json(value: object) -> str:
@@ -22,6 +25,8 @@ def _any_kind_of(base: type) -> Any:
     return reduce(or_, base.__subclasses__())
 
 
+_DEFINING_EVENTS = (match_events, check_events, camera_events)
+"""Imported here, so that every kind of event is known before the decoder is built."""
 _EVENT: Decoder[Event] = Decoder(_any_kind_of(Event))
 EDIT_LIST: Decoder[list[Edit]] = Decoder(list[_any_kind_of(Edit)])  # type: ignore[misc]
 

@@ -10,18 +10,18 @@ from typing import Any
 from msgspec import convert
 
 from scorer import GameScore, RuleSet, rules_from_dict
-from webapp.game import events
-from webapp.game.checks import Question
-from webapp.game.clock import Clock
-from webapp.game.corrections import Replace
-from webapp.game.draft import Draft
+from webapp.game.checks.check import Question
+from webapp.game.checks.corrections import Replace
+from webapp.game.checks.draft import Draft
 from webapp.game.events import Event
-from webapp.game.game import Game
 from webapp.game.log import Log, Record
-from webapp.game.match import Match, Moment
-from webapp.game.position import KeptTable
-from webapp.game.score_sheet import Entry
-from webapp.game.terms import Player, Terms
+from webapp.game.match import events
+from webapp.game.match.clock import Clock
+from webapp.game.match.game import Game
+from webapp.game.match.position import KeptTable
+from webapp.game.match.score_sheet import Entry
+from webapp.game.match.state import Match, Moment
+from webapp.game.match.terms import Player, Terms
 from webapp.storage.encoding import EventRow, summary, to_json
 
 IMPORTED = -1.0

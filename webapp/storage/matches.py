@@ -9,12 +9,12 @@ from msgspec.json import decode
 
 from scorer import RuleSet
 from webapp.game.commands import Command, Seen, decide
-from webapp.game.commands.matches import StartMatch
-from webapp.game.commands.turns import StopForDowntime
 from webapp.game.log import Log
-from webapp.game.match import Match, Moment
-from webapp.game.scorecard import Scorecard
-from webapp.game.terms import Player, Terms
+from webapp.game.match.commands.course import StartMatch
+from webapp.game.match.commands.turns import StopForDowntime
+from webapp.game.match.scorecard import Scorecard
+from webapp.game.match.state import Match, Moment
+from webapp.game.match.terms import Player, Terms
 from webapp.game.topics import GAME, RESULTS, TERMS
 from webapp.storage.database import Database
 from webapp.storage.encoding import EventRow, summary

@@ -8,10 +8,10 @@ import sqlite3
 from collections.abc import Sequence
 from itertools import takewhile
 
-from webapp.game.commands.rulings import ShowRuling
-from webapp.game.commands.turns import StopForDowntime
+from webapp.game.checks.commands import ShowRuling
 from webapp.game.log import Log
-from webapp.game.match import Match
+from webapp.game.match.commands.turns import StopForDowntime
+from webapp.game.match.state import Match
 from webapp.storage.checks import Checks, check_in
 from webapp.storage.database import Database
 from webapp.storage.encoding import EDIT_LIST, EventRow

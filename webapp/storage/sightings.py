@@ -6,7 +6,7 @@ from datetime import datetime
 from msgspec.json import decode
 
 from webapp.game.camera.sightings import Sighting
-from webapp.game.match import Match
+from webapp.game.match.state import Match
 from webapp.storage.database import Database
 from webapp.storage.encoding import to_json
 

@@ -12,14 +12,14 @@ from flask import Flask, Response, after_this_request, g, request
 from flask_babel import gettext as _
 
 from webapp.game.log import Log
-from webapp.web.commits import use
+from webapp.web.commits import set_current_match
 from webapp.web.cookies import remember
 from webapp.web.refusals import Refusal
 from webapp.web.services import services
 
 _HOST_COOKIE, _MATCH_COOKIE, _DEVICE_COOKIE = "meldcam_host", "meldcam_match", "meldcam_device"
 _GUEST_COOKIE = "meldcam_guest"
-_FOR_GUESTS = ("home", "practice")
+_FOR_GUESTS = ("home", "practice", "timer")
 """Blueprints."""
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; base-uri 'none'; "
@@ -113,7 +113,7 @@ def _admit() -> None:
     if not (g.is_host or joined or (g.key and is_for_guests)):
         raise Refusal(_why_not(is_gone=match_id is not None and not log), 403)
     if match_id is not None:
-        use(log)
+        set_current_match(log)
     g.device = request.cookies.get(_DEVICE_COOKIE, "")[:64]
     if not g.device:
         g.device = secrets.token_hex(16)

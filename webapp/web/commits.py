@@ -17,7 +17,7 @@ from webapp.web.services import services
 P = ParamSpec("P")
 
 
-def use(log: Log | None) -> None:
+def set_current_match(log: Log | None) -> None:
     """Make this the request's match: `g.log`, its `g.match`, and that one's latest `g.game`."""
     g.log = log or abort(404)
     g.match, g.game = g.log.match, g.log.match.game
@@ -31,7 +31,9 @@ def seen_by_sender() -> Seen:
 def perform(command: Command, seen: Seen | None = None) -> None:
     """Inside `commit`. Raises Refused, its Stale, or the scorer's InputError."""
     length = g.log.length
-    use(services.matches.perform(g.log, command, services.hosting.now(), seen or seen_by_sender()))
+    set_current_match(
+        services.matches.perform(g.log, command, services.hosting.now(), seen or seen_by_sender())
+    )
     if g.log.stamp(GAME) > length:
         services.checks.delete_outlived(g.match)
         services.sightings.delete_outlived(g.match)
@@ -62,7 +64,7 @@ def commit(change: Callable[[], str]) -> Response:
         if answer := earlier_answer():
             return answer
         if "match" in g:
-            use(services.matches.log(g.match.id))
+            set_current_match(services.matches.log(g.match.id))
         location = change()
         services.hosting.heartbeat.note_alive()
         if token := _token():

@@ -8,7 +8,7 @@ from itertools import accumulate
 from scorer import GameScore
 from scorer.rules import MatchBy
 from vision.reading import SeenPiece
-from webapp.game.draft import Draft, Row
+from webapp.game.checks.draft import Draft, Row
 
 # In the 360 by 200 box of the standings page.
 _PLOT_LEFT, _PLOT_RIGHT, _PLOT_TOP, _PLOT_BOTTOM = 38, 270, 12, 176

@@ -4,16 +4,18 @@ import io
 import mimetypes
 from typing import IO, Any
 
-from flask import Flask, Request
+from flask import Flask, Request, Response, send_from_directory, url_for
+from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader
 from werkzeug.routing import IntegerConverter
 
 from webapp.storage.checks import Checks
 from webapp.storage.database import Database
 from webapp.storage.matches import Matches, new_key
 from webapp.storage.sightings import Sightings
-from webapp.web import access, language, refusals, sentences, steps, views
-from webapp.web.cameras import Cameras
+from webapp.web import access, drawing, features, language, refusals, sentences
+from webapp.web.camera.cameras import Cameras
 from webapp.web.hosting import MOST_BYTES, Hosting
+from webapp.web.match_pages import in_match
 from webapp.web.services import Services
 
 MOST_REQUEST_BYTES = MOST_BYTES + 10_000
@@ -33,16 +35,42 @@ class _Id(IntegerConverter):
     regex = r"[0-9]{1,9}"
 
 
+class _App(Flask):
+    """Finds templates and static files in the features' folders too."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        own = {feature: FileSystemLoader(path) for feature, path in features.own_folders("templates").items()}
+        self.jinja_loader = ChoiceLoader(
+            [FileSystemLoader(features.shared_folder("templates")), PrefixLoader(own)]
+        )
+        self._own_static = features.own_folders("static")
+
+    def send_static_file(self, filename: str) -> Response:
+        feature, _, name = filename.partition("/")
+        if feature in self._own_static:
+            return send_from_directory(self._own_static[feature], name)
+        return super().send_static_file(filename)
+
+
 def build_app(database: Database, hosting: Hosting) -> Flask:
     """Its Services are in `app.extensions["meldcam"]`."""
-    app = Flask("webapp.web")
+    app = _App("webapp.web")
     app.request_class = _Request
     app.url_map.converters["int"] = _Id
     app.config.update(MAX_CONTENT_LENGTH=MOST_REQUEST_BYTES)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.extensions["meldcam"] = _open_services(database, hosting)
-    for part in (language, access, refusals, sentences, steps, views):
+    for part in (language, access, refusals, sentences):
         part.init_app(app)
+    for blueprint in (in_match(features.blueprints(in_a_match=True)), *features.blueprints(in_a_match=False)):
+        app.register_blueprint(blueprint)
+    app.jinja_env.globals.update(
+        drawing=drawing,
+        MOST_BYTES=MOST_BYTES,
+        SHARED=True,  # Whether there can be a second device.
+        static=lambda name: url_for("static", filename=name),
+    )
     return app
 
 

@@ -8,7 +8,7 @@ from flask import request
 
 from scorer import RuleSet
 from vision.reading import Reading
-from webapp.game.verdicts import Solver
+from webapp.game.checks.verdicts import Solver
 
 MOST_MEGABYTES = 30
 MOST_BYTES = MOST_MEGABYTES * 10**6
@@ -25,7 +25,7 @@ FIRST_LOOKS = "meldcam.first_looks"
 T = TypeVar("T")
 
 
-def at_first(name: str, look: Callable[[], T]) -> T:
+def once_per_request(name: str, look: Callable[[], T]) -> T:
     """What `look` gave when this request first came here.
 
     A host with no threads does not wait for a reading, other work or a hint. It runs the view again when

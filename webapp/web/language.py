@@ -12,6 +12,7 @@ from flask import Flask, Response, request
 from flask_babel import Babel, Domain, get_locale
 
 from webapp.web.cookies import remember
+from webapp.web.features import own_folders, shared_folder
 
 
 class Language(NamedTuple):
@@ -25,8 +26,13 @@ LANGUAGES = {
     "pl": Language("Polski", "pl"),
     "pt": Language("Português (Brasil)", "pt-BR"),
 }
-CATALOGUES = Path(__file__).with_name("translations")
 _COOKIE = "meldcam_language"
+
+
+def catalogues(language: str) -> list[Path]:
+    """The shared one and the features'. A sentence stands in just one of them, and serves every page."""
+    folders = (shared_folder("translations"), *own_folders("translations").values())
+    return [folder / f"{language}.po" for folder in folders]
 
 
 @cache
@@ -34,8 +40,8 @@ def _translations(language: str) -> NullTranslations:
     if language == "en":
         return NullTranslations()
     compiled = io.BytesIO()
-    with (CATALOGUES / f"{language}.po").open("rb") as catalogue:
-        write_mo(compiled, read_po(catalogue))
+    joined = b"\n".join(path.read_bytes() for path in catalogues(language))
+    write_mo(compiled, read_po(io.BytesIO(joined)))
     compiled.seek(0)
     return Translations(compiled)
 

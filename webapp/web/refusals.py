@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 
 from flask import Flask, Response, current_app, make_response, render_template, request
+from flask_babel import LazyString
 from flask_babel import gettext as _
+from flask_babel import lazy_gettext as _l
 from werkzeug.exceptions import HTTPException
 
 from scorer import InputError
@@ -12,8 +14,33 @@ from vision.reading import Caution
 from webapp.game.refusals import Code, Refused
 from webapp.storage.database import DiskFullError, StorageError
 from webapp.web import sentences
+from webapp.web.checks.advice import advice
 from webapp.web.hosting import MOST_PER_MINUTE, TooManyPhotosError
 
+_SENTENCES: dict[Code, LazyString] = {
+    "stale": _l("That has just been changed, so your tap did nothing. Look again."),
+    "match_over": _l("This match is over. Reopen it to play on."),
+    "match_not_over": _l("End this match first."),
+    "reopening_unconfirmed": _l("That would reopen the match. Confirm it first."),
+    "game_over": _l("This game is over."),
+    "game_not_over": _l("Score the game that is being played first, or abandon it."),
+    "no_such_seat": _l("That player is not in this game."),
+    "too_few_left": _l("A game needs two players. Abandon it, or end the match."),
+    "long_name": _l("A name can have up to {most} letters."),
+    "too_many_names": _l("A match can have up to {most} names, counting those who have left."),
+    "bad_total": _l("A rack's total is a whole number from 0 to {most}."),
+    "scores_changed": _l("A rack has just been changed. Look at the scores again, then confirm."),
+    "no_hints": _l("This match is played without hints."),
+    "moved_on": _l("The game has moved on since that photo. Take a new one."),
+    "not_keepable": _l("Only a valid table with no doubtful pieces can be kept."),
+    "other_table": _l("A different table has already been kept in this turn. Which is right?"),
+    "lacks_pieces": _l("This table lacks pieces of the last one kept: {pieces}."),
+    "rack_in_doubt": _l("Settle the doubtful pieces first."),
+    "secret_rack": _l("A rack is never shown on the tablet."),
+    "edit_does_not_fit": _l("That change does not fit the rows as they are now."),
+    "table_changed": _l("The table has changed since the first photo. Take a new photo of all of it."),
+    "no_overlap": _l("That photo could not be placed. Include a row or two that the first photo shows."),
+}
 _STATUS: dict[Code, int] = {
     "no_such_seat": 400,
     "long_name": 400,
@@ -33,9 +60,9 @@ class Refusal(Exception):
 
 
 def no_pieces(cautions: Iterable[Caution] = ()) -> str:
-    advice = dict.fromkeys(map(sentences.advice, cautions))
+    tips = dict.fromkeys(map(advice, cautions))
     again = _("Take it again from above, close to the pieces, in good light and holding still.")
-    return " ".join([_("No pieces were found in that photo."), *advice, again])
+    return " ".join([_("No pieces were found in that photo."), *tips, again])
 
 
 def _about_photo(error: PhotoError) -> str:
@@ -53,6 +80,11 @@ def _about_photo(error: PhotoError) -> str:
             remedy = _("Take the photo again, or choose another.")
     name, cause = sentences.isolated(error.name), _(CAUSES[error.code])
     return _("Cannot read %(name)s: %(cause)s.", name=name, cause=cause) + " " + remedy
+
+
+def _about_refusal(error: Refused) -> str:
+    values = {name: sentences.names_of(v) if isinstance(v, tuple) else v for name, v in error.details.items()}
+    return str(_SENTENCES[error.code]).format(**values)
 
 
 def _explain(error: Exception) -> tuple[str, int]:
@@ -76,7 +108,7 @@ def _explain(error: Exception) -> tuple[str, int]:
             )
             return sentence, 429
         case Refused():
-            return sentences.refusal(error), _STATUS.get(error.code, 409)
+            return _about_refusal(error), _STATUS.get(error.code, 409)
         case DiskFullError():
             sentence = _(
                 "The disk is full or cannot be written, so that was not saved. "

@@ -5,14 +5,11 @@ import unicodedata
 from collections.abc import Callable, Iterable
 
 from flask import Flask, g, get_template_attribute
-from flask_babel import LazyString
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
 from markupsafe import Markup, escape
 
 from scorer import ENGLISH, JOKER, Message, Piece
-from vision.reading import Caution
-from webapp.game.refusals import Code, Refused
 from webapp.web.hosting import MOST_MEGABYTES
 
 PRESETS = {
@@ -67,30 +64,6 @@ TERMS = {
 }
 CLOCKS = {"turn": _l("a fixed time for each turn"), "bank": _l("a bank with a delay"), "off": _l("off")}
 PRESENCES = {"playing": _l("plays"), "sitting_out": _l("sits out"), "left": _l("has left")}
-_REFUSALS: dict[Code, LazyString] = {
-    "stale": _l("That has just been changed, so your tap did nothing. Look again."),
-    "match_over": _l("This match is over. Reopen it to play on."),
-    "match_not_over": _l("End this match first."),
-    "reopening_unconfirmed": _l("That would reopen the match. Confirm it first."),
-    "game_over": _l("This game is over."),
-    "game_not_over": _l("Score the game that is being played first, or abandon it."),
-    "no_such_seat": _l("That player is not in this game."),
-    "too_few_left": _l("A game needs two players. Abandon it, or end the match."),
-    "long_name": _l("A name can have up to {most} letters."),
-    "too_many_names": _l("A match can have up to {most} names, counting those who have left."),
-    "bad_total": _l("A rack's total is a whole number from 0 to {most}."),
-    "scores_changed": _l("A rack has just been changed. Look at the scores again, then confirm."),
-    "no_hints": _l("This match is played without hints."),
-    "moved_on": _l("The game has moved on since that photo. Take a new one."),
-    "not_keepable": _l("Only a valid table with no doubtful pieces can be kept."),
-    "other_table": _l("A different table has already been kept in this turn. Which is right?"),
-    "lacks_pieces": _l("This table lacks pieces of the last one kept: {pieces}."),
-    "rack_in_doubt": _l("Settle the doubtful pieces first."),
-    "secret_rack": _l("A rack is never shown on the tablet."),
-    "edit_does_not_fit": _l("That change does not fit the rows as they are now."),
-    "table_changed": _l("The table has changed since the first photo. Take a new photo of all of it."),
-    "no_overlap": _l("That photo could not be placed. Include a row or two that the first photo shows."),
-}
 CHOICES = {
     "box": BOXES,
     "time_out": {
@@ -101,29 +74,6 @@ CHOICES = {
     "match_by": {"games": _l("the most games won, then points"), "points": _l("the most points")},
 }
 _COURT = {1: ("A", _l("ace")), 11: ("J", _l("jack")), 12: ("Q", _l("queen")), 13: ("K", _l("king"))}
-_REGIONS = {
-    "left": _l("on the left"),
-    "right": _l("on the right"),
-    "top": _l("at the top"),
-    "bottom": _l("at the bottom"),
-    "middle": _l("in the middle"),
-}
-_ADVICE = {
-    "hole": _l("A row {where} has a hole the size of a piece. Check it, or close it up."),
-    "cut_off": _l("A row {where} is cut off. Step back until all of it shows."),
-    "glare": _l("Glare {where} may hide a piece. Tilt the phone a little."),
-    "blur": _l("The photo is blurred. Hold still and try again."),
-    "too_small": _l("The pieces are too small to read. Move closer."),
-    "too_dark": _l("The photo is too dark. Turn on a light, or the flash."),
-    "too_many_copies": _l("The photo seems to hold more copies of a piece than the box does. Check them."),
-    "two_melds": _l("Two melds? A row {where} is valid if it is parted. Move them apart."),
-    "one_meld": _l("One meld? Pieces {where} are valid together. Close them up."),
-    "left_out": _l("Pieces {where} lie off the rack, and were not counted."),
-    "no_colour": _l("The photo is black and white. Turn the camera's filter off."),
-    "unread": _l("Something {where} may be a piece. Make sure that its number shows."),
-    "unclear_row": _l("It is unclear where a row {where} ends. Move the rows apart."),
-    "unclear_place": _l("It is unclear whether the pieces {where} are on the table or on a rack."),
-}
 # The scorer's own sentences for these name the keys of a TOML file, which no page shows.
 WITHOUT_KEYS = {
     "bad_number": _l("“{key}” must be a whole number from {least} to {most}."),
@@ -173,21 +123,12 @@ def sentence(message: Message) -> Markup:
 
 
 def plain_sentence(message: Message) -> str:
-    template, values = _filled(message, _names_of)
+    template, values = _filled(message, names_of)
     return template.format(**values)
 
 
-def refusal(error: Refused) -> str:
-    values = {name: _names_of(v) if isinstance(v, tuple) else v for name, v in error.details.items()}
-    return str(_REFUSALS[error.code]).format(**values)
-
-
-def _names_of(pieces: tuple[Piece, ...]) -> str:
+def names_of(pieces: tuple[Piece, ...]) -> str:
     return ", ".join(name_of(piece, g.game.rules.box) for piece in pieces)
-
-
-def advice(caution: Caution) -> str:
-    return str(_ADVICE[caution.code]).format(where=_REGIONS[caution.region])
 
 
 def photo_too_large() -> str:
@@ -211,7 +152,7 @@ def listed(names: Iterable[str]) -> str:
 
 def init_app(app: Flask) -> None:
     app.jinja_env.filters.update(
-        sentence=sentence, advice=advice, index_of=index_of, name_of=name_of, isolated=isolated, listed=listed
+        sentence=sentence, index_of=index_of, name_of=name_of, isolated=isolated, listed=listed
     )
     app.jinja_env.globals.update(
         PRESET_NAMES=PRESETS,

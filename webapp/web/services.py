@@ -10,7 +10,7 @@ from webapp.storage.checks import Checks
 from webapp.storage.database import Database
 from webapp.storage.matches import Matches
 from webapp.storage.sightings import Sightings
-from webapp.web.cameras import Cameras
+from webapp.web.camera.cameras import Cameras
 from webapp.web.hosting import Hosting
 
 

@@ -20,7 +20,7 @@ from vision import decoding, pixels
 from vision.shipped import SAMPLE_IMAGES
 from webapp.pocket.building.folders import write_folder
 from webapp.pocket.building.release import pack
-from webapp.server.work import ModelReader, read_and_encode
+from webapp.runtime.work import ModelReader, read_and_encode
 
 ASK = """async ([path, form]) => {
   const url = new URL(`app/${path}`, location);

@@ -20,8 +20,8 @@ from vision.training import recipe
 from vision.training.artwork.outside import Art
 from vision.training.data.datasets import Dataset, DatasetError
 from vision.training.data.real_photos import adopt
-from webapp.game.draft import Draft
-from webapp.web.dataset import to_zip
+from webapp.game.checks.draft import Draft
+from webapp.web.history.dataset import to_zip
 
 SAMPLE = SAMPLE_IMAGES / "invalid-meld.jpg"
 

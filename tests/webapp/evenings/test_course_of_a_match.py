@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from webapp.game.scorecard import records
-from webapp.web.views.history import MATCHES_PER_PAGE
+from webapp.game.match.scorecard import records
+from webapp.web.history.views import MATCHES_PER_PAGE
 
 
 def export(evening, kind):

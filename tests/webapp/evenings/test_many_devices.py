@@ -16,7 +16,7 @@ from hypothesis.stateful import (
 
 from scorer import PositionError
 from webapp.game.commands import LATE_SECONDS
-from webapp.game.scorecard import Scorecard
+from webapp.game.match.scorecard import Scorecard
 from webapp.storage.matches import Matches
 
 DEVICES = st.integers(0, 2)

@@ -1,7 +1,7 @@
 import pytest
 
 from scorer import PRESETS, format_table
-from webapp.game.verdicts import judge
+from webapp.game.checks.verdicts import judge
 
 OPENING = "r10 r11 r12 r13"
 PENALTIES = {"never_opened_penalty": 100, "could_have_opened_penalty": 200}

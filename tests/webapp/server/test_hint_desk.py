@@ -6,7 +6,7 @@ import pytest
 from werkzeug.exceptions import ClientDisconnected, ServiceUnavailable
 
 from scorer import CLASSIC, format_pieces
-from webapp.game.verdicts import HintRequest
+from webapp.game.checks.verdicts import HintRequest
 from webapp.server import hint_desk
 from webapp.server.hint_desk import HintDesk
 from webapp.server.side_process import SideProcess, WorkLostError

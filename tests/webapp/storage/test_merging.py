@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from webapp.game.checks import Question
-from webapp.game.commands import scoring, turns
-from webapp.game.commands.matches import NextGame, StartMatch
-from webapp.game.commands.rulings import ShowRuling
-from webapp.game.corrections import NewRow, Vouch
-from webapp.game.draft import Draft
-from webapp.game.terms import Player, Terms
+from webapp.game.checks.check import Question
+from webapp.game.checks.commands import ShowRuling
+from webapp.game.checks.corrections import NewRow, Vouch
+from webapp.game.checks.draft import Draft
+from webapp.game.match.commands import scoring, turns
+from webapp.game.match.commands.course import NextGame, StartMatch
+from webapp.game.match.terms import Player, Terms
 from webapp.storage.checks import Checks
 from webapp.storage.database import Database
 from webapp.storage.matches import Matches

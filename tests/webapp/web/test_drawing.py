@@ -4,7 +4,7 @@ import re
 import pytest
 
 from scorer import CLASSIC, score_game
-from webapp.game.draft import Draft
+from webapp.game.checks.draft import Draft
 from webapp.web import drawing
 
 RESULTS = [

@@ -11,7 +11,8 @@ from scorer.rules import CHOICES, SUIT_NAMES
 from vision.photo_errors import CAUSES
 from vision.reading import Caution, CautionCode, Region
 from webapp.web import sentences
-from webapp.web.language import CATALOGUES, LANGUAGES
+from webapp.web.checks.advice import advice
+from webapp.web.language import LANGUAGES, catalogues
 
 # Only typed notation, a TOML file or a forged form can lead to these.
 NOT_ON_PAGES = {
@@ -44,9 +45,13 @@ def blanks(sentence):
 
 @pytest.mark.parametrize("language", sorted(LANGUAGES.keys() - {"en"}))
 def test_every_sentence_is_translated_with_the_same_blanks(english, language):
-    with (CATALOGUES / f"{language}.po").open("rb") as file:
-        catalogue = {message.id: message.string for message in read_po(file) if message.id and message.string}
-    assert list(catalogue) == sorted(catalogue), "in order, so that changes merge"
+    catalogue = {}
+    for path in catalogues(language):
+        with path.open("rb") as file:
+            own = {message.id: message.string for message in read_po(file) if message.id and message.string}
+        assert list(own) == sorted(own), f"{path} is in order, so that changes merge"
+        assert sorted(own.keys() & catalogue.keys()) == [], f"in {path} and in another catalogue"
+        catalogue |= own
     assert sorted(english - catalogue.keys()) == [], "untranslated"
     assert sorted(catalogue.keys() - english) == [], "no longer used"
     assert [source for source, other in catalogue.items() if blanks(source) != blanks(other)] == []
@@ -54,12 +59,10 @@ def test_every_sentence_is_translated_with_the_same_blanks(english, language):
 
 def test_every_code_has_words(evening):
     with evening.app.test_request_context(headers={"Accept-Language": "pl"}):
-        advice = {
-            sentences.advice(Caution(code, region))
-            for code in get_args(CautionCode)
-            for region in get_args(Region)
+        tips = {
+            advice(Caution(code, region)) for code in get_args(CautionCode) for region in get_args(Region)
         }
-    assert "Rząd po lewej jest ucięty. Odsuń się, aż będzie widoczny w całości." in advice
+    assert "Rząd po lewej jest ucięty. Odsuń się, aż będzie widoczny w całości." in tips
     assert {box: set(suits) for box, suits in sentences.SUITS.items()} == {
         box: set(s) for box, s in SUIT_NAMES.items()
     }

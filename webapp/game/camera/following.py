@@ -12,7 +12,7 @@ from vision.reading import Reading
 from vision.tracking import Call, View, Watch
 from webapp.game.camera.sightings import MarkedTable, Sighting, TurnOutcome
 from webapp.game.camera.situation import Ending, Situation
-from webapp.game.position import KeptTable
+from webapp.game.match.position import KeptTable
 
 WITHDRAWING_SECONDS = 2.5
 """A picture that comes to rest later than this after End turn may hold the next player's move."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from scorer import RuleSet, Table
-from webapp.game.events import TurnEnded
 from webapp.game.log import Log
+from webapp.game.match.events import TurnEnded
 
 _ENDINGS = 12
 """A camera that has missed more turns than this starts afresh."""

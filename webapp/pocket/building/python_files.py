@@ -21,7 +21,14 @@ _STAND_INS = {
     "vision/decoding.py": "decoding.py",
     "onnxruntime.py": "onnxruntime.py",
 }
-_LAPTOP_ONLY = ("vision/training/", "webapp/cli/", "webapp/pocket/building/", "webapp/pocket/site/")
+_LAPTOP_ONLY = (
+    "vision/training/",
+    "webapp/app.py",
+    "webapp/cli/",
+    "webapp/server/",
+    "webapp/pocket/building/",
+    "webapp/pocket/site/",
+)
 _LOCALES = "|".join({"root", *LANGUAGES, *(language[:2] for language in LANGUAGES)})
 _NEEDED = re.compile(rf".*\.py|.*emscripten\.so|babel/global\.dat|babel/locale-data/({_LOCALES})\.dat")
 _NEVER_IMPORTED = re.compile(

@@ -14,7 +14,13 @@ from types import CodeType, SimpleNamespace
 _ROOT, _OUT = Path("/meldcam"), Path("/out")
 _HEADER = MAGIC_NUMBER + bytes(12)
 """With no source beside it, the date and size of the source are not looked at."""
-_IMPORTED_LATER = ("vision.reader", "webapp.web.frames", "webapp.pocket.side", "numpy.ma", "encodings.idna")
+_IMPORTED_LATER = (
+    "vision.reader",
+    "webapp.web.camera.frames",
+    "webapp.pocket.side",
+    "numpy.ma",
+    "encodings.idna",
+)
 
 
 def _play() -> None:

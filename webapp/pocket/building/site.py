@@ -16,6 +16,7 @@ from webapp.pocket.building.folders import CODE, read_folder, write_folder
 from webapp.pocket.building.packages import Files, Package, fetch
 from webapp.pocket.building.release import Stage, pack, version_of
 from webapp.pocket.building.tools import BuildError
+from webapp.web.features import own_folders, shared_folder
 
 _PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", python_files.STDLIB)
 _ONNXRUNTIME = (
@@ -43,7 +44,7 @@ def build(folder: Path, cache: Path | None = None, tell: Callable[[str], None] =
 
 
 def _site(packages: dict[str, Package]) -> Files:
-    own, static = read_folder(CODE / "webapp/pocket/site"), read_folder(CODE / "webapp/web/static")
+    own, static = read_folder(CODE / "webapp/pocket/site"), _static_files()
     service_worker, index, about, words = map(own.pop, ("sw.js", "index.html", "about.html", "words.json"))
     icons = {f"icons/{name}": data for name, data in static.items() if name.startswith(("favicon", "icon-"))}
     shell = own | icons | {"manifest.webmanifest": _manifest(icons)}
@@ -58,6 +59,13 @@ def _site(packages: dict[str, Package]) -> Files:
     # A first visit has no service worker yet, and gets these from the host as they are.
     plain = stages["shell"] | {"about.html": stages["app"]["about.html"], "sw.js": service_worker}
     return pack(stages, version) | plain | {"source.zip": notices.source_zip()}
+
+
+def _static_files() -> Files:
+    files = read_folder(shared_folder("static"))
+    for feature, folder in own_folders("static").items():
+        files |= read_folder(folder, f"{feature}/")
+    return files
 
 
 def _programs(packages: dict[str, Package]) -> dict[Stage, Files]:

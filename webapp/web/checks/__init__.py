@@ -1,0 +1,1 @@
+"""Rulings and racks: photographing or tapping in pieces, correcting them, and the verdict."""

@@ -1,0 +1,1 @@
+"""The course of a match, with Undo and Redo."""

@@ -1,0 +1,1 @@
+"""The first page, and checks made outside any match."""
