@@ -49,7 +49,7 @@ SECOND = Round(
     steps={
         "detector": 12000,
         "aligner": 7000,
-        "placer": 4000,
+        "placer": 16000,
         "tiles": 6500,
         "french": 5000,
         "spanish": 4000,

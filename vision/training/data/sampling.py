@@ -5,7 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.marks.crops import Floats, Pixels, Windows, compose, cut_each, make_poses, rotations, units
+from vision.marks.crops import (
+    OUTSIDE,
+    Floats,
+    Pixels,
+    Window,
+    Windows,
+    compose,
+    cut_each,
+    make_poses,
+    rotations,
+    units,
+)
 from vision.training.artwork.paint import Rng
 from vision.training.data.store import Records, Store
 from vision.training.scenes.cuts import TRAINING_SIDE
@@ -70,6 +81,18 @@ def without_pictures(rng: Rng, crops: Pixels, seen: Floats, view: Windows) -> Pi
     bare = crops.copy()
     np.copyto(bare[:, :, -window.width :], paper.astype(np.uint8), where=below[..., None])
     return bare
+
+
+def cut_by_frame(rng: Rng, crops: Pixels, window: Window, reach: float) -> Pixels:
+    """Half of the crops as if the photo ended within `reach` units of the mark, mostly below it."""
+    count = len(crops)
+    turns = np.where(rng.random(count) < 0.7, rng.normal(0, 0.15, count), rng.uniform(-np.pi, np.pi, count))
+    edges = np.where(rng.random(count) < 0.5, 0.25 + reach * rng.random(count) ** 1.5, np.inf)
+    rows, columns = np.mgrid[: window.height, : window.width]
+    x, y, _ = np.tensordot(window.to_frame, [columns, rows, np.ones_like(rows)], 1)
+    beyond = np.sin(turns)[:, None, None] * x + np.cos(turns)[:, None, None] * y - edges[:, None, None]
+    outside = np.clip(beyond * window.density + 0.5, 0, 1).astype(np.float32)[..., None]
+    return (crops + outside * (np.float32(OUTSIDE[0]) - crops)).astype(np.uint8)
 
 
 def draw_blanks(rng: Rng, store: Store, count: int) -> tuple[Records, Floats]:

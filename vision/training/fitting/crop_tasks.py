@@ -14,6 +14,7 @@ from vision.training.artwork.paint import Rng
 from vision.training.data.sampling import (
     Source,
     cut,
+    cut_by_frame,
     draw,
     draw_blanks,
     draw_doubtful,
@@ -22,7 +23,7 @@ from vision.training.data.sampling import (
     shares,
     without_pictures,
 )
-from vision.training.data.store import UNKNOWN, Records
+from vision.training.data.store import UNKNOWN, Records, Store
 from vision.training.fitting.crop_network import CropNetwork
 from vision.training.fitting.loop import DEVICE, Forward, recolour
 
@@ -173,18 +174,30 @@ class PlacerTask(_CropTask):
 
     name = "placer"
     _MARKS = 128
+    _RACK_SHARE = 0.45
+    """About even, however rare racks are in the scenes, so that a view that cannot tell gets odds of 0."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
         stages = [(16, 0), (32, 1), (64, 1), (96, 0)]
         super().__init__(sources, CropNetwork(TILES.place_view, stages, 128, {"rack": 2, "reach": 2}))
+        self._by_place = {
+            store: (store.readable[store.readable["rack"] == 1], store.readable[store.readable["rack"] != 1])
+            for store in (source.store for source in sources)
+        }
+
+    def _draw(self, rng: Rng, store: Store, count: int) -> Records:
+        racked, others = self._by_place[store]
+        on_racks = rng.binomial(count, self._RACK_SHARE if len(racked) and len(others) else not len(others))
+        return np.concatenate([draw(rng, racked, on_racks), draw(rng, others, count - on_racks)])
 
     def step(self, rng: Rng, forward: Forward) -> tuple[Tensor, dict[str, float]]:
         crops: list[Pixels] = []
         drawn, reaches = [], []
         for store, count in shares(rng, self._sources, self._MARKS):
-            marks = draw(rng, store.readable, count)
+            marks, view = self._draw(rng, store, count), store.box.place_view
             frames = jitter(rng, marks["pose"], 0.05, 0.08, 0.03, 0.04)
-            crops += cut(store, marks["scene"], frames, store.box.place_view)
+            whole = np.stack(cut(store, marks["scene"], frames, view))
+            crops += list(cut_by_frame(rng, whole, view[0], 2 * store.box.piece_width))
             drawn.append(marks)
             reaches.append(np.abs(marks["body"]) * (units(marks["pose"]) / units(frames))[:, None])
         outputs = forward(recolour(rng, np.stack(crops)))

@@ -18,6 +18,7 @@ from vision.training.scenes.games import Viewpoint, in_painting_order
 from vision.training.scenes.layouts import Pieces, new_dealer, spread
 from vision.training.scenes.lighting import Lighting
 from vision.training.scenes.lookalikes import lookalike
+from vision.training.scenes.seats import sit_down
 from vision.training.scenes.stage import (
     TABLE,
     Camera,
@@ -33,7 +34,7 @@ from vision.training.scenes.stage import (
 TRAINING_SIDE = 512
 ILLEGIBLE = 0.45
 """Stands for the share that shows of a mark too small or soft to read: it is neither taught nor denied."""
-_STAGED_SHARE, _PACKED_SHARE = 0.3, 0.65
+_SEATED_SHARE, _STAGED_SHARE, _PACKED_SHARE = 0.5, 0.3, 0.65
 _TILE_PALETTES = ("kbro",) * 7 + ("bgry",) * 2 + ("kbrog",)
 _UNIT_PIXELS = {"tiles": (21, 70), "french": (19, 48), "spanish": (16, 31)}
 
@@ -163,6 +164,20 @@ class _GameCut(_StagedCut):
             sprites += habits.placed(habits.rack_from_behind(rng), rng.normal(0, 3), -reach * 1.2)
         return sprites
 
+    def _shoot(self, camera: Camera, laid: list[Sprite], defocus: float = 0.055) -> Scene:
+        rng, dealer = self.rng, self.dealer
+        behind = scenery.room if rng.random() < 0.15 else scenery.surface
+        top = cv2.convertScaleAbs(
+            behind(rng, self.art), alpha=rng.uniform(0.05, 0.4) if rng.random() < 0.15 else 1
+        )
+        stage = Stage(rng, camera, scenery.table_top(rng, top, camera))
+        for sprite in self.clutter()[:1] + in_painting_order(camera, laid, dealer.cards):
+            stage.paint(sprite)
+        lens = Viewpoint(defocus=defocus * rng.random() ** 1.3, focus=rng.uniform(0.7, 1.05))
+        blur = lens.blur(camera, dealer.unit)
+        marks = [_if_legible(mark, blur) for mark in stage.marks()]
+        return Scene(Lighting.draw(rng).develop(rng, stage.image, blur), self.suits, marks, stage.decoys())
+
     def render(self) -> Scene:
         rng, dealer = self.rng, self.dealer
         racked = not dealer.cards and rng.random() < 0.25
@@ -179,18 +194,49 @@ class _GameCut(_StagedCut):
         if racked:
             laid = habits.placed(laid, 0, -4.5)
         laid += self._onlookers() + (self._rack() if racked else [])
-        behind = scenery.room if rng.random() < 0.15 else scenery.surface
-        stage = Stage(rng, camera, scenery.table_top(rng, behind(rng, self.art), camera))
-        for sprite in self.clutter()[:1] + in_painting_order(camera, laid, dealer.cards):
-            stage.paint(sprite)
-        lens = Viewpoint(defocus=0.055 * rng.random() ** 1.3, focus=rng.uniform(0.7, 1.05))
-        blur = lens.blur(camera, dealer.unit)
-        marks = [_if_legible(mark, blur) for mark in stage.marks()]
-        scene = Scene(Lighting.draw(rng).develop(rng, stage.image, blur), self.suits, marks, stage.decoys())
+        scene = self._shoot(camera, laid)
         if racked or tilt < 0.6 or rng.random() < 0.55:
             return scene
         above = replace(camera, turn=looking(0, yaw, roll), zoom=zoom * rng.uniform(0.9, 1.15))
         return _warped(scene, above.homography(TABLE) @ np.linalg.inv(camera.homography(TABLE)))
+
+
+class _SeatedCut(_GameCut):
+    """What lies nearest a seated player: a rack or hand with melds behind it, or only melds, or a pile."""
+
+    def _near_table(self) -> list[Sprite]:
+        """Mostly facing the player, as a rack does, so that the way up tells no network which is which."""
+        rng, dealer = self.rng, self.dealer
+        if not dealer.cards and rng.random() < 0.1:
+            return habits.pile(dealer, self.pieces(20, 40, 0.15))
+        mess, count = rng.random(), rng.integers(1, 4) if dealer.cards else rng.integers(2, 7)
+        melds = [
+            habits.crooked_meld(dealer, self.pieces(3, pick(rng, (4, 6, 11)), 0.01), mess)
+            for _ in range(count)
+        ]
+        groups = spread(
+            rng,
+            habits.crowded(rng, melds, mess, dealer.cards),
+            rng.uniform(0.1, 1),
+            pick(rng, (0.02, 0.1, 0.6)),
+        )
+        return [sprite for group in groups for sprite in group]
+
+    def render(self) -> Scene:
+        rng, dealer = self.rng, self.dealer
+        held = self.pieces(2, 12 if dealer.cards else 22, 0) if rng.random() < 0.65 else []
+        seat = sit_down(dealer, self._near_table(), held, lowest=14)
+        pieces = [sprite for sprite in seat.held or seat.table if sprite.piece] or seat.table
+        nearest = pick(rng, sorted(pieces, key=lambda sprite: -sprite.centre[1])[: None if held else 6])
+        camera = seat.camera((TRAINING_SIDE, TRAINING_SIDE))
+        close = rng.uniform(2, 4) if not dealer.cards and rng.random() < 0.1 else 1.15
+        depth = camera.project(nearest.centre[None])[1][0]
+        camera = replace(camera, zoom=self.zoom * close * depth / camera.distance)
+        x, y = (
+            rng.uniform((0.35, 0.5), (0.65, 0.95)) * TRAINING_SIDE
+            - camera.project(nearest.centre[None])[0][0]
+        )
+        return self._shoot(replace(camera, shift=(x, y)), seat.table + seat.held, defocus=0.03)
 
 
 class _PackedCut(_StagedCut):
@@ -254,6 +300,8 @@ def _warped(scene: Scene, warp: Floats) -> Scene:
 
 def training_scene(seed: Sequence[int], art: Art, box: Box) -> Scene:
     rng = np.random.default_rng(seed)
+    if rng.random() < _SEATED_SHARE:
+        return _SeatedCut(rng, art, box, unusual=True).render()
     if box is SPANISH and rng.random() < _PACKED_SHARE:
         return _PackedCut(rng, art, box).render()
     if rng.random() < _STAGED_SHARE:

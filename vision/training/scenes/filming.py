@@ -49,13 +49,13 @@ class Film(Game):
         u = rng.uniform
         low = Viewpoint(u(28, 42), u(-8, 8), rng.normal(0, 1.5), u(2.3, 3), 0.03, u(0, 0.03), u(0.85, 1))
         self.viewpoint = Viewpoint(45, margin=0.03) if plain else low
-        back = self._dealer.put(None, 0, 0).face
+        back = self.dealer.put(None, 0, 0).face
         corners = [lying(back, *(self._reach * way)) for way in product((-1, 1), repeat=2)]
         self._aimed = self._camera = self.camera(self.viewpoint, corners, size)
 
     def _pool_aside(self) -> Group:
         side = pick(self._rng, (-1, 1))
-        heap = self._dealer.heap([None] * 30, 3)
+        heap = self.dealer.heap([None] * 30, 3)
         return placed(heap, side * (self._reach[0] + 4.5), -self._reach[1] / 2)
 
     def _racks_round(self, rules: RuleSet) -> Group:
@@ -122,7 +122,7 @@ class Film(Game):
         return built
 
     def _tile(self, piece: Piece, x: float, y: float, heading: float) -> Sprite:
-        return replace(self._dealer.put(piece, x, y, heading + self._rng.normal(0, 0.025)), slot=(0, 0))
+        return replace(self.dealer.put(piece, x, y, heading + self._rng.normal(0, 0.025)), slot=(0, 0))
 
     def _somewhere_free(self, meld: Meld) -> Group:
         """Near the middle at first. On a full table, melds are pushed closer and spill over the edge."""
@@ -140,7 +140,7 @@ class Film(Game):
         if (np.abs(own) > self._reach + slack - (0.5, 0.3)).any():
             return False
         others = _spots(sprite for other in self._rows for sprite in other)
-        pitch = np.add((1, self._dealer.height), _ROOM)
+        pitch = np.add((1, self.dealer.height), _ROOM)
         return not (np.abs(own[:, None] - others) < pitch).all(2).any()
 
     def _hand(self, over_rows: bool) -> Group:

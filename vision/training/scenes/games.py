@@ -108,13 +108,17 @@ class Game:
         drawn = rng.uniform(0.3, 1)
         self._mess = drawn if mess is None else mess
         shown = 0.42 if box is SPANISH else 0
-        self._dealer = new_dealer(rng, art, box, "".join(rules.suits), 0.7 * self._mess, shown, 144, True)
+        self.dealer = new_dealer(rng, art, box, "".join(rules.suits), 0.7 * self._mess, shown, 144, True)
         self._top = scenery.surface(rng, art) if art.folders else scenery.wood(rng)
         self._room = cv2.convertScaleAbs(scenery.room(rng, art), alpha=rng.uniform(0.25, 0.9))
 
+    def darken_table(self, share: float) -> None:
+        """It keeps this share of its brightness."""
+        self._top = cv2.convertScaleAbs(self._top, alpha=share)
+
     def meld(self, pieces: Pieces, row: int) -> Group:
         """One meld round the origin, for `habits.placed` to put on the table."""
-        laid = habits.crooked_meld(self._dealer, pieces, self._mess)
+        laid = habits.crooked_meld(self.dealer, pieces, self._mess)
         return [replace(sprite, slot=(row, position)) for position, sprite in enumerate(laid)]
 
     def lay(
@@ -125,7 +129,7 @@ class Game:
         props: bool = True,
     ) -> list[Sprite]:
         """`loose` pieces lie flat before the rack. `props` are the pool, other racks, hands and print."""
-        rng, cards = self._rng, self._dealer.cards
+        rng, cards = self._rng, self.dealer.cards
         groups = habits.crowded(rng, [self.meld(m, row) for row, m in enumerate(melds)], self._mess, cards)
         seats = _SEATS if rng.random() < 0.6 * self._mess else (pick(rng, _SEATS[:4]),)
         groups = [placed(group, 0, 0, pick(rng, seats)) for group in groups]
@@ -143,7 +147,7 @@ class Game:
         return laid + (self._opponents(low, high) if props else []) + own
 
     def _things(self) -> list[Group]:
-        rng, dealer, things = self._rng, self._dealer, []
+        rng, dealer, things = self._rng, self.dealer, []
         if rng.random() < 0.6:
             things.append(habits.pool(dealer, int(rng.integers(5, 35))))
         if rng.random() < 0.15 and not dealer.cards:
@@ -151,7 +155,7 @@ class Game:
         return things
 
     def _opponents(self, low: Floats, high: Floats) -> Group:
-        rng, cards, sprites = self._rng, self._dealer.cards, []
+        rng, cards, sprites = self._rng, self.dealer.cards, []
         if rng.random() < 0.6 and not cards:
             sprites += placed(habits.rack_from_behind(rng), rng.normal(0, 3), low[1] - 2, rng.normal(0, 0.2))
         if rng.random() < 0.35:
@@ -161,7 +165,7 @@ class Game:
         return sprites
 
     def _held(self, pieces: Sequence[Piece]) -> Group:
-        dealer = self._dealer
+        dealer = self.dealer
         if dealer.cards:
             lean = turn_about(0, self._rng.uniform(0.5, 0.9))
             return [sprite.moved(lean, (0, 1, -1)) for sprite in dealer.hand(pieces)]
@@ -170,7 +174,7 @@ class Game:
         return [sprite.moved(np.eye(3), (0, 0, -0.4)) for sprite in dealer.rack(tiers, 0.1)]
 
     def _tipped_out(self, pieces: Sequence[Piece]) -> Group:
-        dealer = self._dealer
+        dealer = self.dealer
         if not dealer.cards and self._rng.random() < 0.4:
             heap = dealer.heap(pieces, len(pieces) ** 0.5 * 1.1)
             if len(heap) == len(pieces):
@@ -183,7 +187,7 @@ class Game:
         shown = [sprite for sprite in sprites if sprite.piece] or list(sprites)
         reach = max(float(np.abs(sprite.corners).max()) for sprite in shown)
         turn = looking(*np.radians([90 - viewpoint.elevation, viewpoint.yaw, viewpoint.roll]))
-        distance = max(reach * viewpoint.distance, 6 if self._dealer.cards else 14)
+        distance = max(reach * viewpoint.distance, 6 if self.dealer.cards else 14)
         return Camera(size, turn, distance, 100).framing(shown, viewpoint.margin)
 
     def _background(self, rng: Rng, camera: Camera) -> Pixels:
@@ -205,9 +209,9 @@ class Game:
         """The table and its shadows are the same in every photo. `frame` seeds the sensor's noise."""
         rng = np.random.default_rng([self._seed, 1])
         stage = Stage(rng, camera, self._background(rng, camera))
-        for sprite in in_painting_order(camera, sprites, self._dealer.cards):
+        for sprite in in_painting_order(camera, sprites, self.dealer.cards):
             stage.paint(sprite)
-        blur = viewpoint.blur(camera, self._dealer.unit)
+        blur = viewpoint.blur(camera, self.dealer.unit)
         pixels = lighting.develop(np.random.default_rng([self._seed, 2, frame]), stage.image, blur)
         marks = sorted(stage.marks(), key=lambda mark: -mark.visible)
         pieces = [

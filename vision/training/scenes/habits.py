@@ -84,6 +84,16 @@ def pool(dealer: Dealer, count: int) -> Group:
     ]
 
 
+def pile(dealer: Dealer, pieces: Pieces) -> Group:
+    """Tiles tipped out of the bag, in layers that hide much of each other."""
+    radius, layers = len(pieces) ** 0.5 * 0.5, (pieces[0::2], pieces[1::4], pieces[3::4])
+    return [
+        tile.moved(np.eye(3), (0, 0, -level * dealer.thickness))
+        for level, layer in enumerate(layers)
+        for tile in dealer.heap(layer, radius)
+    ]
+
+
 def rack_from_behind(rng: Rng) -> Group:
     """Its foot is on the x axis, and it leans towards the table's middle on two legs."""
     material, length, height = scenery.rack_material(rng), rng.uniform(9, 14), rng.uniform(2.4, 3.6)

@@ -138,18 +138,21 @@ class Dealer:
                     break
         return sprites
 
+    def along_a_tier(self, count: int, gaps: float) -> Floats:
+        """Where each tile on a rack ends. `gaps` is the chance of a space before a tile."""
+        return np.cumsum(1.01 + (self.rng.random(count) < gaps) * self.rng.uniform(0.1, 1.6, count))
+
     def rack(self, tiers: Sequence[Pieces], gaps: float) -> list[Sprite]:
-        """The first tier is the highest. `gaps` is the chance of a space before a tile."""
+        """A leaning board with ledges. The first tier is the highest."""
         rng = self.rng
-        places = [
-            np.cumsum(1.01 + (rng.random(len(t)) < gaps) * rng.uniform(0.1, 1.6, len(t))) for t in tiers
-        ]
-        length = max(max(xs[-1] for xs in places) + rng.uniform(0.3, 2), rng.uniform(7, 12))
+        places = [self.along_a_tier(len(tier), gaps) for tier in tiers]
+        length = max(max(xs.max(initial=0) for xs in places) + rng.uniform(0.3, 2), rng.uniform(7, 12))
         material, lip = scenery.rack_material(rng), rng.uniform(0.1, 0.6)
         pitch = self.height * (rng.uniform(0.98, 1.2) if rng.random() < 0.65 else rng.uniform(0.72, 1))
         peeking, sprites = rng.uniform(-0.25, 0.35), []
         for tier, (pieces, xs) in enumerate(zip(tiers, places, strict=True)):
-            y, start = (tier - len(tiers) + 0.5) * pitch, rng.uniform(0, length - xs[-1]) - length / 2 - 0.5
+            y = (tier - len(tiers) + 0.5) * pitch
+            start = rng.uniform(0, length - xs.max(initial=0)) - length / 2 - 0.5
             back = scenery.board(material, length, self.height, rng.uniform(0.8, 1.2))
             laid = [lying(back, 0, y + peeking, width=length)]
             for piece, x in zip(pieces, xs + start, strict=True):
