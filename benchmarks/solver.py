@@ -31,13 +31,14 @@ STAGES = {"early": (3, 30), "middle": (31, 60), "late": (61, 92)}
 RACK_SIZES = (4, 20)
 LARGE_RACKS = (8, 28)
 XP, POLISH = PRESETS["xp"], PRESETS["polish"]
+LENIENT = replace(POLISH, borrowed_to_new_meld=False)
 HARD_RULES = {
     "`classic`, `one_after_top`": replace(CLASSIC, one_after_top=True),
     "`xp`": XP,
     "`xp`, `one_after_top`": replace(XP, one_after_top=True),
     "`polish`": POLISH,
-    "`polish`, `borrowed_to_new_meld`": replace(POLISH, borrowed_to_new_meld=True),
-    "`polish`, `one_after_top`": replace(POLISH, one_after_top=True),
+    "`polish`, lenient": LENIENT,
+    "`polish`, lenient, `one_after_top`": replace(LENIENT, one_after_top=True),
 }
 
 

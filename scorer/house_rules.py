@@ -28,8 +28,6 @@ def rules_from_dict(settings: Mapping[str, Any]) -> RuleSet:
         raise RulesError(
             say("derived_setting", key="total_pieces", value=shown(total), total=rules.total_pieces)
         )
-    if rules.borrowed_to_new_meld and not rules.keep_three:
-        raise RulesError(say("needs_keep_three"))
     return rules
 
 

@@ -37,6 +37,7 @@ ENGLISH: dict[str, str] = {
     "own_pieces_too_low": "By themselves, the pieces laid make melds worth {points}, but an opening needs {needed}.",
     "opening_needs_one_meld": "The opening needs {needed} in a single meld, but the best one counts {points}.",
     "joker_moved": "The joker in {meld} was moved without being swapped for the piece that it stands for.",
+    "joker_added": "The joker from {meld} went into a meld that was already there, but a freed joker must make a new one.",
     "meld_stripped": "Fewer than three pieces of {meld} still lie together.",
     "borrowed_added": "A piece borrowed from the table was added to {meld}, but borrowed pieces must make a new meld.",
     # What would mend a fault
@@ -54,6 +55,7 @@ ENGLISH: dict[str, str] = {
     "lay_one_meld": "Lay one meld worth {needed}, or take the pieces back and draw.",
     "lay_as": "Lay it as {meld}, which counts {points}.",
     "swap_joker": "Put the joker back, or put one of these in its place: {pieces}.",
+    "joker_to_new_meld": "Put the joker back, or use it in a new meld.",
     "keep_three": "Put three pieces of {meld} back together.",
     "make_new_meld": "Put the borrowed piece back, or use it in a new meld.",
     # A solver's steps
@@ -95,7 +97,6 @@ ENGLISH: dict[str, str] = {
     "derived_setting": "'{key}' cannot be {value}: 'suits', 'top_rank', 'copies' and 'jokers' make it {total}.",
     "box_too_small": "'dealt' cannot be {dealt}: with these 'suits', 'top_rank', 'copies' and 'jokers' the box holds {total} pieces, too few for {players} players and a pool.",
     "opening_out_of_reach": "'opening_points' cannot be {needed}: under these rules no opening can count more than {most}.",
-    "needs_keep_three": "'borrowed_to_new_meld' cannot be true: it needs 'keep_three'.",
     "penalty_order": "'could_have_opened_penalty' cannot be {value}: it needs a 'never_opened_penalty', and may not be below it.",
 }
 

@@ -22,7 +22,7 @@ SUIT_NAMES: dict[str, dict[str, str]] = {
 """The suits that each kind of box can hold."""
 
 CHOICES: dict[str, tuple[str, ...]] = {
-    "preset": ("classic", "xp", "polish", "cards", "spanish"),
+    "preset": ("classic", "xp", "polish", "cards", "spanish", "tournament"),
     "box": get_args(BoxKind),
     "time_out": get_args(TimeOut),
     "match_by": get_args(MatchBy),
@@ -45,6 +45,7 @@ SWITCHES = (
     "joker_fixed",
     "keep_three",
     "borrowed_to_new_meld",
+    "joker_to_new_meld",
     "one_after_top",
 )
 
@@ -79,6 +80,8 @@ class RuleSet:
     """Replaces that penalty when the rack could have opened. 0 turns it off."""
     borrowed_to_new_meld: bool = False
     """With `keep_three`: a piece that leaves its meld may not be added to an earlier one."""
+    joker_to_new_meld: bool = False
+    """A joker that leaves its meld must end the turn in a new one."""
 
     def __post_init__(self) -> None:
         self._check_each_setting()
@@ -201,12 +204,20 @@ PRESETS: dict[str, RuleSet] = {
         turn_seconds=120,
         joker_fixed=True,
         keep_three=True,
+        borrowed_to_new_meld=True,
         time_out="keep_unplaced",
         joker_penalty=25,
         match_by="points",
     ),
     "cards": _CARDS,
     "spanish": replace(_CARDS, preset="spanish", box="spanish", suits=("o", "c", "e", "b"), top_rank=12),
+    "tournament": RuleSet(
+        preset="tournament",
+        joker_to_new_meld=True,
+        joker_penalty=50,
+        never_opened_penalty=100,
+        could_have_opened_penalty=200,
+    ),
 }
 
 BORROWED: dict[str, tuple[str, ...]] = {
@@ -215,5 +226,6 @@ BORROWED: dict[str, tuple[str, ...]] = {
     "polish": ("scoring", "empty_pool", "match"),
     "cards": ("empty_pool", "match"),
     "spanish": ("empty_pool", "match"),
+    "tournament": (),
 }
 """What each preset's own rules say nothing of, and so borrow from the tile game. A rules sheet says so."""

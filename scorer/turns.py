@@ -6,12 +6,13 @@ from dataclasses import replace
 from itertools import chain, combinations, product
 
 from scorer.claims import first_wronged
+from scorer.freed_jokers import first_strayed
 from scorer.melds import in_box_order, joker_meanings
-from scorer.messages import say
+from scorer.messages import Message, say
 from scorer.openings import best_points
 from scorer.pieces import JOKER, Meld, Rows
 from scorer.rules import CLASSIC, RuleSet
-from scorer.ruling import Ruling
+from scorer.ruling import Reason, Ruling
 from scorer.tables import check_table, opening_advice, require_valid, rule_on_opening
 
 
@@ -94,26 +95,27 @@ def _opening_among_laid(ruling: Ruling, rules: RuleSet) -> Ruling:
 def _earlier_melds_respected(
     ruling: Ruling, earlier: list[Meld], rules: RuleSet, apart: list[int] | None = None
 ) -> Ruling:
-    """Fixed jokers, keeping three and borrowing. The rows `apart` hold nothing from the earlier table."""
+    """The rules that protect jokers and melds. The rows `apart` hold nothing from the earlier table."""
     rows = [meld.order for index, meld in enumerate(ruling.melds) if index not in (apart or ())]
-    if not (rules.joker_fixed or rules.keep_three) or not Counter(earlier) - Counter(rows):
+    if not Counter(earlier) - Counter(rows):
         return ruling
-    if rules.joker_fixed and (index := first_wronged(earlier, rows, rules, keep_three=False)) is not None:
+
+    def refusal(reason: Reason, why: str, index: int, mend: Message) -> Ruling:
         meld = earlier[index]
-        swaps = in_box_order(set(chain.from_iterable(joker_meanings(meld, rules))), rules)
-        why, mend = say("joker_moved", meld=meld), say("swap_joker", pieces=swaps)
-        return replace(ruling, reason="joker_moved", why=why, mend=mend, at_fault=meld, earlier_meld=index)
+        return replace(
+            ruling, reason=reason, why=say(why, meld=meld), mend=mend, at_fault=meld, earlier_meld=index
+        )
+
+    if rules.joker_fixed and (index := first_wronged(earlier, rows, rules, keep_three=False)) is not None:
+        swaps = in_box_order(set(chain.from_iterable(joker_meanings(earlier[index], rules))), rules)
+        return refusal("joker_moved", "joker_moved", index, say("swap_joker", pieces=swaps))
+    if rules.joker_to_new_meld and (index := first_strayed(earlier, rows)) is not None:
+        return refusal("joker_moved", "joker_added", index, say("joker_to_new_meld"))
     if not rules.keep_three or (index := first_wronged(earlier, rows, rules, keep_three=True)) is None:
         return ruling
     if rules.borrowed_to_new_meld:
         lenient = replace(rules, borrowed_to_new_meld=False)
         if (stripped := first_wronged(earlier, rows, lenient, keep_three=True)) is None:
-            meld = earlier[index]
-            why, mend = say("borrowed_added", meld=meld), say("make_new_meld")
-            return replace(
-                ruling, reason="borrowed_added", why=why, mend=mend, at_fault=meld, earlier_meld=index
-            )
+            return refusal("borrowed_added", "borrowed_added", index, say("make_new_meld"))
         index = stripped
-    meld = earlier[index]
-    why, mend = say("meld_stripped", meld=meld), say("keep_three", meld=meld)
-    return replace(ruling, reason="meld_stripped", why=why, mend=mend, at_fault=meld, earlier_meld=index)
+    return refusal("meld_stripped", "meld_stripped", index, say("keep_three", meld=earlier[index]))

@@ -15,10 +15,10 @@ from scorer.scoring import rack_value
 from scorer.solver.arrange import NO_CEILING
 from scorer.solver.improve import FIRST_TRY, best_layout
 from scorer.solver.move import Move
+from scorer.solver.placed_melds import PlacedMeld
 from scorer.solver.protected import protected_melds
-from scorer.solver.rows import PlacedMeld
 from scorer.solver.steps import steps_between
-from scorer.solver.stock import Arrangement, Stock
+from scorer.solver.stock import Layout, Stock
 from scorer.solver.tidy import tidy
 from scorer.tables import check_table, require_in_box, require_valid
 
@@ -26,7 +26,7 @@ from scorer.tables import check_table, require_in_box, require_valid
 class _Found(NamedTuple):
     opened: Table
     """Melds that come off the rack first, and are then part of the table."""
-    layout: Arrangement
+    layout: Layout
     exact: bool
 
 
@@ -128,7 +128,7 @@ def _rearrangement(
     return Move(laid, after, rack_value(laid, rules), steps, tuple(changed), exact)
 
 
-def _added(layout: Arrangement, table: Table) -> Meld:
+def _added(layout: Layout, table: Table) -> Meld:
     return _minus((piece for row in layout.rows for piece in row.pieces), chain(*table))
 
 

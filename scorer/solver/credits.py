@@ -23,14 +23,14 @@ class Claim(NamedTuple):
     """Tells alike melds apart."""
 
 
-Mark = tuple[Claim, int, int]
+Credited = tuple[Claim, int, int]
 """The pieces of a run that are credited to a claim, and how many of those are for its jokers."""
-Marks = tuple[tuple[int, Mark], ...]
+CreditedRuns = tuple[tuple[int, Credited], ...]
 """A claim's marks, each with the slot of its run."""
 
 
 class Credit(NamedTuple):
-    """One choice for one claim, and how the claim stands afterwards. Slots are bits."""
+    """One choice for one claim, and how the claim stands afterwards. Pieces are bits."""
 
     claim: Claim
     slot: int
@@ -39,14 +39,20 @@ class Credit(NamedTuple):
     """The slot, unless it is swapped in for a joker: such a piece may count for its own meld too."""
     passes_up: int
     """Slots that would have served better than none, so that some other claim must want them."""
-    marks: Marks
+    marks: CreditedRuns
     scattered: bool
     unsettled: bool
 
 
 @lru_cache(maxsize=1 << 15)
 def credits_for(
-    claim: Claim, scattered: bool, marks: Marks, place: int, wilds: tuple[bool, ...], allowed: int, homes: int
+    claim: Claim,
+    scattered: bool,
+    marks: CreditedRuns,
+    place: int,
+    wilds: tuple[bool, ...],
+    allowed: int,
+    homes: int,
 ) -> tuple[Credit, ...]:
     """The choices that leave it some hope. `allowed` slots may be credited, and three count in `homes`."""
     meant, held = claim.meant >> place & 1, dict(marks)
@@ -72,12 +78,12 @@ def credits_for(
     )
 
 
-def _joker_unsettled(claim: Claim, own: list[Mark], place: int) -> bool:
+def _joker_unsettled(claim: Claim, own: list[Credited], place: int) -> bool:
     """Whether a fixed joker is still to come, or has no companion yet."""
     return claim.fixed and (claim.meant >> place > 1 or any(pieces == n == 1 for _, pieces, n in own))
 
 
-def _can_reach_three(claim: Claim, own: list[Mark], place: int) -> bool:
+def _can_reach_three(claim: Claim, own: list[Credited], place: int) -> bool:
     if claim.fixed:
         best = max((pieces for _, pieces, _ in own), default=0)
         return best + ((claim.faces | claim.meant) >> place + 1).bit_count() >= MIN_MELD

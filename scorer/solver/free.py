@@ -4,21 +4,25 @@ from scorer.melds import rank_at
 from scorer.pieces import JOKER, Piece
 from scorer.solver.free_groups import group_tables
 from scorer.solver.free_runs import run_table
-from scorer.solver.rows import PlacedMeld, deal_groups, deal_runs
+from scorer.solver.placed_melds import PlacedMeld, deal_groups, deal_runs
 from scorer.solver.stock import Stock
 from scorer.solver.sweep import Face, Path, Plan
 
 
-def free_plan(stock: Stock, *, thrifty: bool) -> Plan:
+def free_plan(stock: Stock, *, spare_jokers_fit: bool) -> Plan:
     rules, jokers, columns = stock.rules, stock.jokers, stock.columns
     end, largest = rules.longest_run, rules.largest_group
     faces: list[Face] = []
     for place in range(1, end + 1):
         room, price = min(3, end - place), stock.price(place)
-        for suit, (groups, most) in enumerate(group_tables(columns[place], jokers, largest, thrifty)):
+        for suit, (groups, most) in enumerate(
+            group_tables(columns[place], jokers, largest, spare_jokers_fit)
+        ):
             ahead, must = stock.have[suit][place : place + 3], stock.must[suit][place]
             free = stock.undecided_ones(suit) if place == 1 or not price else 0
-            runs = run_table(must, stock.grouped[suit][place], ahead, most, jokers, room, free, thrifty)
+            runs = run_table(
+                must, stock.grouped[suit][place], ahead, most, jokers, room, free, spare_jokers_fit
+            )
             faces.append((price, runs, groups))
     return Plan(faces, len(rules.suits), jokers, jokers)
 

@@ -24,7 +24,7 @@ class Setting(NamedTuple):
     """The places after this one, up to 3."""
     free: int
     """Copies that may be left for nothing, as they may be wanted at the other end."""
-    thrifty: bool
+    spare_jokers_fit: bool
     """Use a joker only where it is needed, and as late in its run as possible."""
 
 
@@ -62,16 +62,16 @@ def _possible_moves(setting: Setting, state: int) -> Iterator[RunMove]:
         if started and setting.room < 2:
             return
         fewest = max(0, slots - have)
-        # A thrifty joker on a complete run is a bridge to a further piece, so that run must go on.
-        bridges = min(fewest, extended) if setting.thrifty else 0
+        # A joker that is needed on a complete run is a bridge to a further piece, so that run must go on.
+        bridges = min(fewest, extended) if setting.spare_jokers_fit else 0
         if (bridges and not (next_up or after_next)) or (
-            setting.thrifty and started and fewest and setting.room > 2
+            setting.spare_jokers_fit and started and fewest and setting.room > 2
         ):
             return
         due = need_two + bridges
         owed = max(0, started + due - next_up) + max(0, started - after_next)
         following = started | due << 4 | open_state(need_one + extended - bridges)
-        for wild in (fewest,) if setting.thrifty else range(fewest, slots + 1):
+        for wild in (fewest,) if setting.spare_jokers_fit else range(fewest, slots + 1):
             real, charge = slots - wild, wild + owed - prepaid
             if charge > setting.jokers or (due and not setting.room):
                 break

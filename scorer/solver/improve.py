@@ -9,18 +9,18 @@ from scorer.budget import Budget, attempt, spend
 from scorer.pieces import Meld, Piece
 from scorer.rules import RuleSet
 from scorer.solver.arrange import NO_CEILING, arrange
+from scorer.solver.placed_melds import PlacedMeld, claims_met
 from scorer.solver.protected import protected_melds
-from scorer.solver.rows import PlacedMeld, claims_met
-from scorer.solver.stock import Arrangement, Stock, cost_of
+from scorer.solver.stock import Layout, Stock, cost_of
 
 FIRST_TRY = 30_000
 """Steps that settle nearly every position."""
-FIRST_CORNERS = 20_000
+FIRST_LOCAL_SEARCH = 20_000
 """Steps for finding some move. Like the first try, they are taken even when time is up."""
-CORNER_TRY = 3_000
+NEIGHBOURHOOD_TRY = 3_000
 MOST_FAILURES = 50
-"""Corners in a row that lay nothing more."""
-CORNER_SIZES = ((0, 6), (1, 3), (2, 6), (4, 10), (6, 14), (9, 20))
+"""Neighbourhoods in a row that lay nothing more."""
+NEIGHBOURHOOD_SIZES = ((0, 6), (1, 3), (2, 6), (4, 10), (6, 14), (9, 20))
 """The melds, and the pieces of the rack."""
 
 
@@ -31,15 +31,15 @@ def best_layout(
     rules: RuleSet,
     budget: Budget | None,
     ceiling: int = NO_CEILING,
-) -> tuple[Arrangement, bool]:
+) -> tuple[Layout, bool]:
     """A legal layout, and whether it is proved that no cheaper one costs at most `ceiling`.
 
     The exact search has no layout to show until it ends. So where it is slow, a good one is found first.
     """
-    stock, best = Stock.of(table, rack, rules), _Corners(table, rack, protected, rules)
+    stock, best = Stock.of(table, rack, rules), LocalSearch(table, rack, protected, rules)
     with attempt(steps=FIRST_TRY):
         return arrange(stock, protected, ceiling) or best.layout, True
-    with attempt(steps=FIRST_CORNERS):
+    with attempt(steps=FIRST_LOCAL_SEARCH):
         best.improve()
     with attempt(budget):
         best.improve()
@@ -47,13 +47,13 @@ def best_layout(
     return best.layout, not best.layout.cost
 
 
-class _Corners:
+class LocalSearch:
     """Lays more and more of the rack, by solving a few melds at a time around a piece that is left."""
 
     def __init__(
         self, table: Sequence[PlacedMeld], rack: Sequence[Piece], protected: Sequence[Meld], rules: RuleSet
     ) -> None:
-        self.layout, self.rack = Arrangement(cost_of(rack, rules), list(table)), Counter(rack)
+        self.layout, self.rack = Layout(cost_of(rack, rules), list(table)), Counter(rack)
         self.protected, self.rules = protected, rules
         self.failures = 0
         self.rng = Random(0)
@@ -62,11 +62,11 @@ class _Corners:
         while self.rack and self.failures < MOST_FAILURES:
             spend(1)
             self.failures += 1
-            with attempt(steps=CORNER_TRY):
-                self._solve_corner(self.rng.choice(list(self.rack)))
+            with attempt(steps=NEIGHBOURHOOD_TRY):
+                self._solve_around(self.rng.choice(list(self.rack)))
 
-    def _solve_corner(self, piece: Piece) -> None:
-        rules, (size, rack_size) = self.rules, self.rng.choice(CORNER_SIZES)
+    def _solve_around(self, piece: Piece) -> None:
+        rules, (size, rack_size) = self.rules, self.rng.choice(NEIGHBOURHOOD_SIZES)
 
         def distance(pieces: Meld) -> float:
             return min(_distance(other, piece) for other in pieces) + self.rng.uniform(0, 3)
@@ -81,7 +81,7 @@ class _Corners:
         if found and claims_met(self.protected, far + found.rows, rules):
             self.rack += Counter(chain(*melds))
             self.rack -= Counter(chain(*(row.pieces for row in found.rows)))
-            self.layout = Arrangement(self.layout.cost - cost + found.cost, far + found.rows)
+            self.layout = Layout(self.layout.cost - cost + found.cost, far + found.rows)
             self.failures = 0
 
 

@@ -19,7 +19,7 @@ class Move:
     changed: tuple[int, ...] = ()
     """Indices into `table` of the melds that are new or different."""
     exact: bool = True
-    """False when a budget ran out before it was proved that no move lays more."""
+    """Whether it was proved that no move lays more."""
 
     def to_json(self) -> dict[str, Any]:
         return {

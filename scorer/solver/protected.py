@@ -9,11 +9,11 @@ from scorer.budget import spend
 from scorer.melds import read_meld
 from scorer.pieces import JOKER, Meld
 from scorer.rules import MIN_MELD, RuleSet
+from scorer.solver.placed_melds import Line, PlacedMeld
 from scorer.solver.protected_groups import ProtectedGroups
 from scorer.solver.protected_runs import ProtectedRuns
-from scorer.solver.rows import Line, PlacedMeld
 from scorer.solver.search import best_path
-from scorer.solver.stock import Arrangement, Stock
+from scorer.solver.stock import Layout, Stock
 from scorer.solver.sweep import Face, Plan
 from scorer.solver.tallies import FromRack
 
@@ -35,8 +35,8 @@ def protected_melds(table: Sequence[Meld], rules: RuleSet) -> dict[int, Meld]:
 
 
 def protected_layout(
-    earlier: Sequence[Meld], stock: Stock, ceiling: int, thrifty: bool
-) -> Arrangement | None:
+    earlier: Sequence[Meld], stock: Stock, ceiling: int, spare_jokers_fit: bool
+) -> Layout | None:
     best = None
     racks = _racks(earlier, stock)
     for lines in product(*(dict.fromkeys(_homes(meld, stock.rules)) for meld in earlier)):
@@ -44,7 +44,7 @@ def protected_layout(
         homed: dict[Line, tuple[Meld, ...]] = {}
         for line, meld in zip(lines, earlier, strict=True):
             homed[line] = (*homed.get(line, ()), meld)
-        if layout := _layout(stock, racks, homed, ceiling, thrifty):
+        if layout := _layout(stock, racks, homed, ceiling, spare_jokers_fit):
             best, ceiling = layout, layout.cost - 1
             if not layout.cost:
                 break
@@ -73,12 +73,12 @@ def _racks(earlier: Sequence[Meld], stock: Stock) -> _Racks:
 
 
 def _layout(
-    stock: Stock, racks: _Racks, homed: dict[Line, tuple[Meld, ...]], ceiling: int, thrifty: bool
-) -> Arrangement | None:
+    stock: Stock, racks: _Racks, homed: dict[Line, tuple[Meld, ...]], ceiling: int, spare_jokers_fit: bool
+) -> Layout | None:
     rules, jokers, columns = stock.rules, stock.jokers, stock.columns
     places = range(1, rules.longest_run + 1)
     ranks = [
-        _groups(place, columns[place], column, homed.get(place, ()), jokers, rules, thrifty)
+        _groups(place, columns[place], column, homed.get(place, ()), jokers, rules, spare_jokers_fit)
         for place, column in zip(places, zip(*racks, strict=True), strict=True)
     ]
     suits = []
@@ -87,7 +87,9 @@ def _layout(
         have, must = (tuple(map(sub, counts[index], tied)) for counts in (stock.have, stock.must))
         if min(have) < 0:
             return None
-        suits.append(_runs(suit, have, must, racks[index], homed.get(suit, ()), jokers, rules, thrifty))
+        suits.append(
+            _runs(suit, have, must, racks[index], homed.get(suit, ()), jokers, rules, spare_jokers_fit)
+        )
     pool = jokers - sum(groups.owed[()] for groups in ranks) - sum(runs.prepaid for runs in suits)
     if pool < 0:
         return None
@@ -96,7 +98,7 @@ def _layout(
         for place, groups in zip(places, ranks, strict=True)
         for runs, table in zip(suits, groups.tables, strict=True)
     ]
-    path = best_path(Plan(faces, len(suits), jokers, pool), stock, ceiling, thrifty=thrifty)
+    path = best_path(Plan(faces, len(suits), jokers, pool), stock, ceiling, spare_jokers_fit=spare_jokers_fit)
     if path is None:
         return None
     rows: list[PlacedMeld] = []
@@ -106,4 +108,4 @@ def _layout(
         choices = path.choices[index * len(suits) : (index + 1) * len(suits)]
         used = groups.owed[()] + sum(wild for _, wild in choices)
         rows += groups.rows([move.grouped for move, _ in choices], used)
-    return Arrangement(path.cost, rows, path.spare_jokers)
+    return Layout(path.cost, rows, path.spare_jokers)

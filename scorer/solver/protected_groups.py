@@ -10,7 +10,7 @@ from scorer.budget import spend
 from scorer.pieces import JOKER, Meld, Piece
 from scorer.rules import MIN_MELD, RuleSet
 from scorer.solver.free_groups import IMPOSSIBLE, group_counts
-from scorer.solver.rows import PlacedMeld, claims_met
+from scorer.solver.placed_melds import PlacedMeld, claims_met
 from scorer.solver.sweep import GroupMoves, Lazy
 from scorer.solver.tallies import FromRack
 
@@ -52,10 +52,10 @@ class ProtectedGroups:
         earlier: tuple[Meld, ...],
         jokers: int,
         rules: RuleSet,
-        thrifty: bool,
+        spare_jokers_fit: bool,
     ) -> None:
         self.rank, self.earlier = rank, earlier
-        self.jokers, self.rules, self.thrifty = jokers, rules, thrifty
+        self.jokers, self.rules, self.spare_jokers_fit = jokers, rules, spare_jokers_fit
         self.rack = [held or FromRack() for held in rack]
         # A group of three faces has none to lend.
         whole = Counter(
@@ -113,7 +113,7 @@ class ProtectedGroups:
                 if rows is not None:
                     found[jokers] = _Deal(rack_jokers, rows)
                     break
-            if self.thrifty and jokers in found and not found[jokers].rack_jokers:
+            if self.spare_jokers_fit and jokers in found and not found[jokers].rack_jokers:
                 break
         return found
 

@@ -12,10 +12,10 @@ from scorer.melds import joker_meanings, rank_at
 from scorer.pieces import JOKER, Meld, Piece
 from scorer.rules import MIN_MELD, RuleSet
 from scorer.solver.credits import Claim
+from scorer.solver.placed_melds import PlacedMeld
 from scorer.solver.protected_groups import Gift
-from scorer.solver.rows import PlacedMeld
 from scorer.solver.sweep import Lazy, RunMove
-from scorer.solver.tallies import FromRack, Place, Step, Tally, steps_from, undominated
+from scorer.solver.tallies import FromRack, RunSetting, Tally, Transition, transitions_from, undominated
 
 
 class ProtectedRuns:
@@ -28,7 +28,7 @@ class ProtectedRuns:
         earlier: tuple[Meld, ...],
         jokers: int,
         rules: RuleSet,
-        thrifty: bool,
+        spare_jokers_fit: bool,
     ) -> None:
         self.suit, self.must, self.jokers, self.rules = suit, must, jokers, rules
         claims: list[tuple[Claim, ...]] = []
@@ -40,7 +40,7 @@ class ProtectedRuns:
         lead = MIN_MELD - 1 if rack[0] else 0
         firsts = [max(1, min(map(_first_place, readings)) - lead) for readings in claims]
         self.places = [
-            Place(
+            RunSetting(
                 number=place,
                 have=have[place],
                 after_top=place > rules.top_rank,
@@ -50,7 +50,7 @@ class ProtectedRuns:
                 ),
                 keep_three=rules.keep_three,
                 top_ones=have[-1] if rules.one_after_top and place == 1 else 0,
-                thrifty=thrifty,
+                spare_jokers_fit=spare_jokers_fit,
                 rack=rack[place - 1],
             )
             for place in range(1, rules.longest_run + 1)
@@ -63,13 +63,13 @@ class ProtectedRuns:
 
     def rows(self, moves: Sequence[RunMove]) -> list[PlacedMeld]:
         """The runs of a path through this suit's tables."""
-        chain: list[Step] = []
+        chain: list[Transition] = []
         goal = min(self._states[-1][moves[-1].state], key=lambda tally: tally.runs)
         for done, move in reversed(list(enumerate(moves))):
             goal, step = next(
                 (tally, step)
                 for tally in self._states[done][moves[done - 1].state if done else 0]
-                for step in steps_from(tally, self.places[done], move.wild)
+                for step in transitions_from(tally, self.places[done], move.wild)
                 if (step.real, step.tally) == (move.real, goal)
                 and (move.grouped, move.left) in self._gifts(self.places[done], step.real, step.from_rack)
             )
@@ -90,7 +90,7 @@ class ProtectedRuns:
         for tally in tallies:
             spend(5)
             for wild in range(self.jokers + 1):
-                for real, after, _, from_rack in steps_from(tally, place, wild):
+                for real, after, _, from_rack in transitions_from(tally, place, wild):
                     reached.setdefault((real, wild, from_rack), set()).add(after)
         prepaid = min(self._owed(done, tally, self.jokers) for tally in tallies)
         moves = []
@@ -107,7 +107,7 @@ class ProtectedRuns:
             moves += [RunMove(gift, charge, left, number, real, wild) for gift, left in gifts]
         return sorted(moves, key=lambda move: -move.charge)
 
-    def _gifts(self, place: Place, real: int, used: FromRack) -> Iterator[tuple[int, int]]:
+    def _gifts(self, place: RunSetting, real: int, used: FromRack) -> Iterator[tuple[int, int]]:
         """What the runs can leave to the groups, each with the copies that then stay on the rack."""
         spare, due = place.have - real, self.must[place.number] - real
         if place.after_top:
@@ -132,7 +132,7 @@ class ProtectedRuns:
             self._finishes[key] = any(
                 self._can_finish(done + 1, step.tally, jokers - wild)
                 for wild in range(jokers + 1)
-                for step in steps_from(tally, self.places[done], wild)
+                for step in transitions_from(tally, self.places[done], wild)
             )
         return self._finishes[key]
 

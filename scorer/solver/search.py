@@ -15,15 +15,15 @@ PATIENCE = 4000
 """Steps. Working out the floors costs about as much as this many."""
 
 
-def best_path(plan: Plan, stock: Stock, ceiling: int, *, thrifty: bool) -> Path | None:
+def best_path(plan: Plan, stock: Stock, ceiling: int, *, spare_jokers_fit: bool) -> Path | None:
     with attempt(steps=PATIENCE):
-        return cheapest_path(plan, ceiling, thrifty=thrifty)
-    return cheapest_path(plan, ceiling, thrifty=thrifty, floors=_floors(stock, ceiling))
+        return cheapest_path(plan, ceiling, spare_jokers_fit=spare_jokers_fit)
+    return cheapest_path(plan, ceiling, spare_jokers_fit=spare_jokers_fit, floors=_floors(stock, ceiling))
 
 
 def _floors(stock: Stock, ceiling: int) -> list[list[int]]:
     """For each face and each number of jokers not yet laid: the least that the rest can cost."""
-    whole, jokers = free_plan(stock, thrifty=True), stock.jokers
+    whole, jokers = free_plan(stock, spare_jokers_fit=True), stock.jokers
     suits = whole.suits
     floors = [[0] * (jokers + 1)] * suits
     for place in range(stock.rules.longest_run, 1, -1):
@@ -31,7 +31,7 @@ def _floors(stock: Stock, ceiling: int) -> list[list[int]]:
         start = _best_start(stock, place)
         for unspent in range(jokers, -1, -1):
             plan = Plan(faces, suits, unspent, unspent, start)
-            path = cheapest_path(plan, ceiling, thrifty=True, floors=[here, *floors])
+            path = cheapest_path(plan, ceiling, spare_jokers_fit=True, floors=[here, *floors])
             # Fewer jokers cannot do better.
             least = path.cost if path else ceiling + 1
             here[: unspent + 1] = [max(floor, least) for floor in here[: unspent + 1]]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scorer.pieces import Piece
 from scorer.rules import RuleSet
 from scorer.scoring import rack_value
-from scorer.solver.rows import PlacedMeld
+from scorer.solver.placed_melds import PlacedMeld
 
 PIECE = 1 << 20
 """The cost of leaving a piece on the rack, before its points are added. It outweighs any rack's points."""
@@ -77,7 +77,7 @@ class Stock:
         return Stock(rules, have, must, _changed(self.grouped, grouped, by, rules))
 
 
-class Arrangement(NamedTuple):
+class Layout(NamedTuple):
     cost: int
     """Of what stays on the rack."""
     rows: list[PlacedMeld]
@@ -85,8 +85,8 @@ class Arrangement(NamedTuple):
     """Counted as laid, but not yet given a place."""
 
 
-Search = Callable[[Stock, int, bool], Arrangement | None]
-"""Takes a ceiling on the cost, and whether to be thrifty with jokers."""
+Search = Callable[[Stock, int, bool], Layout | None]
+"""Takes a ceiling on the cost, and whether to assume that spare jokers fit somewhere."""
 
 
 def cost_of(rack: Sequence[Piece], rules: RuleSet) -> int:

@@ -79,12 +79,12 @@ def cheapest_path(
     plan: Plan,
     ceiling: int,
     *,
-    thrifty: bool,
+    spare_jokers_fit: bool,
     floors: Sequence[Sequence[int]] | None = None,
 ) -> Path | None:
     """A* search, depth first among equal costs, for a path that costs at most `ceiling`.
 
-    Unless it is `thrifty`, a path uses every joker.
+    Unless `spare_jokers_fit` somewhere afterwards, a path uses every joker.
     `floors[face][jokers not yet laid]` is at most what the rest will cost.
     """
     faces, last, back = plan.faces, len(plan.faces), STATE_BITS * (plan.suits - 1)
@@ -111,12 +111,12 @@ def cheapest_path(
             if key in here and here[key] <= cost:
                 continue
             here[key] = cost
-            if pool and thrifty:
+            if pool and spare_jokers_fit:
                 # Where unused jokers are free, this also outdoes the same state with fewer of them.
                 for poorer in range(key - pool, key):
                     here.setdefault(poorer, cost)
             if index == last:
-                if thrifty or not pool:
+                if spare_jokers_fit or not pool:
                     return Path(cost, _unwound(trail), pool)
                 continue
             if not visited % _REPORT_EVERY:

@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from scorer.budget import spend
 from scorer.rules import MIN_MELD
-from scorer.solver.credits import Claim, Credit, Mark, credits_for
+from scorer.solver.credits import Claim, Credit, Credited, credits_for
 
 Owner = tuple[Claim, ...]
 """The claim whose home a run is, if any."""
-Run = tuple[int, tuple[Mark, ...], Owner]
+Run = tuple[int, tuple[Credited, ...], Owner]
 """How many more pieces an open run needs, its marks, and its owner."""
-Slot = tuple[int | None, bool]
+RunPiece = tuple[int | None, bool]
 """A piece in a run: the index of the open run that it continues, if any, and whether it is a joker."""
 
 
@@ -45,7 +45,7 @@ class FromRack(NamedTuple):
 _NOTHING = FromRack()
 
 
-class Place(NamedTuple):
+class RunSetting(NamedTuple):
     number: int
     have: int
     after_top: bool
@@ -56,23 +56,23 @@ class Place(NamedTuple):
     keep_three: bool
     top_ones: int
     """At the first place, the most 1s that may go after the top rank."""
-    thrifty: bool
+    spare_jokers_fit: bool
     rack: FromRack | None
     """What homes may take. None where borrowed pieces go anywhere, and so no run is a home."""
 
 
-class Step(NamedTuple):
+class Transition(NamedTuple):
     real: int
     tally: Tally
-    slots: tuple[Slot, ...]
+    slots: tuple[RunPiece, ...]
     """For each run of `tally`."""
     from_rack: FromRack
 
 
 @lru_cache(maxsize=1 << 15)
-def steps_from(tally: Tally, place: Place, wild: int) -> tuple[Step, ...]:
+def transitions_from(tally: Tally, place: RunSetting, wild: int) -> tuple[Transition, ...]:
     """The ways on that put `wild` jokers into runs at this place."""
-    found: dict[tuple[int, Tally, FromRack], Step] = {}
+    found: dict[tuple[int, Tally, FromRack], Transition] = {}
     for readings in product(*place.entering):
         unsettled = tally.unsettled.union(readings)
         scattered = tally.scattered.union(readings if place.keep_three else ())
@@ -88,7 +88,7 @@ def steps_from(tally: Tally, place: Place, wild: int) -> tuple[Step, ...]:
     if not (place.rack and place.top_ones):
         return tuple(found.values())
     return tuple(
-        Step(real, after._replace(rack_ones=aside), slots, FromRack(copies + aside, jokers))
+        Transition(real, after._replace(rack_ones=aside), slots, FromRack(copies + aside, jokers))
         for real, after, slots, (copies, jokers) in found.values()
         for aside in range(min(place.top_ones, place.rack.copies - copies) + 1)
     )
@@ -112,7 +112,7 @@ def _may_end(run: Run) -> bool:
     return not needs and all(claim.fixed and not pieces == jokers == 1 for claim, pieces, jokers in marks)
 
 
-def _slots(runs: Sequence[Run], place: Place, wild: int) -> Iterator[list[Slot]]:
+def _slots(runs: Sequence[Run], place: RunSetting, wild: int) -> Iterator[list[RunPiece]]:
     """No run begins just as another ends, since joining the two never hurts, unless one is a home."""
     free = [index for index, run in enumerate(runs) if _may_end(run)]
     for count in range(max(wild, len(runs) - len(free)), wild + place.have + 1):
@@ -130,7 +130,7 @@ def _slots(runs: Sequence[Run], place: Place, wild: int) -> Iterator[list[Slot]]
                         yield [(source, slot in wilds) for slot, source in enumerate(sources)]
 
 
-def _owners(before: Tally, place: Place, slots: list[Slot]) -> Iterator[Sequence[Owner]]:
+def _owners(before: Tally, place: RunSetting, slots: list[RunPiece]) -> Iterator[Sequence[Owner]]:
     """For each slot. A run that begins here may be the home of a claim that has none."""
     if not place.rack:
         yield [()] * len(slots)
@@ -146,10 +146,10 @@ def _owners(before: Tally, place: Place, slots: list[Slot]) -> Iterator[Sequence
 
 
 def _credit_choices(
-    claims: list[Claim], before: Tally, place: Place, slots: list[Slot], owners: Sequence[Owner]
+    claims: list[Claim], before: Tally, place: RunSetting, slots: list[RunPiece], owners: Sequence[Owner]
 ) -> list[tuple[Credit, ...]]:
     """Each way to give every claim one of its choices, with no piece taken twice."""
-    marks: dict[Claim, list[tuple[int, Mark]]] = {claim: [] for claim in claims}
+    marks: dict[Claim, list[tuple[int, Credited]]] = {claim: [] for claim in claims}
     for slot, (source, _) in enumerate(slots):
         for mark in () if source is None else before.runs[source][1]:
             marks[mark[0]].append((slot, mark))
@@ -173,10 +173,14 @@ def _credit_choices(
 
 
 def _step(
-    before: Tally, place: Place, slots: list[Slot], owners: Sequence[Owner], credits: Sequence[Credit]
-) -> Step | None:
+    before: Tally,
+    place: RunSetting,
+    slots: list[RunPiece],
+    owners: Sequence[Owner],
+    credits: Sequence[Credit],
+) -> Transition | None:
     """None if these choices are wasteful, or take more than the rack has."""
-    marks: list[tuple[Mark, ...]] = [()] * len(slots)
+    marks: list[tuple[Credited, ...]] = [()] * len(slots)
     credited = 0
     for credit in credits:
         credited |= credit.slot
@@ -185,7 +189,7 @@ def _step(
     runs, real = [], 0
     for slot, (source, wild) in enumerate(slots):
         needs = MIN_MELD - 1 if source is None else before.runs[source][0] - 1
-        if wild and place.thrifty and not credited >> slot & 1:
+        if wild and place.spare_jokers_fit and not credited >> slot & 1:
             # Such a joker may begin a run only at the top, and follow a complete one only as a bridge.
             if source is None and place.room >= MIN_MELD:
                 return None
@@ -204,11 +208,15 @@ def _step(
             return None
     order = sorted(range(len(runs)), key=runs.__getitem__)
     after = Tally(tuple([runs[slot] for slot in order]), unsettled, scattered, before.rack_ones, own_jokers)
-    return Step(real, after, tuple([slots[slot] for slot in order]), from_rack)
+    return Transition(real, after, tuple([slots[slot] for slot in order]), from_rack)
 
 
 def _from_rack(
-    before: Tally, place: Place, slots: list[Slot], owners: Sequence[Owner], credits: Sequence[Credit]
+    before: Tally,
+    place: RunSetting,
+    slots: list[RunPiece],
+    owners: Sequence[Owner],
+    credits: Sequence[Credit],
 ) -> tuple[FromRack, tuple[Claim, ...]]:
     """What the homes take from the rack at this place, and the tally's `own_jokers` afterwards."""
     wanting_joker: list[Claim] = []

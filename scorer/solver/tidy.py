@@ -7,8 +7,8 @@ from scorer.budget import Budget, attempt
 from scorer.pieces import JOKER, Meld, Piece
 from scorer.rules import RuleSet
 from scorer.solver.arrange import arrange
-from scorer.solver.rows import PlacedMeld, by_place, claims_met, deal_groups, deal_runs
-from scorer.solver.stock import Arrangement, Stock
+from scorer.solver.placed_melds import PlacedMeld, by_place, claims_met, deal_groups, deal_runs
+from scorer.solver.stock import Layout, Stock
 
 _GROWTH = sorted(((low, high) for low in range(3) for high in range(3)), key=sum)[1:]
 """Pieces added below and above a run. Three more could be a run of their own."""
@@ -17,7 +17,7 @@ EFFORT, EFFORT_FOR_ONE = 60_000, 10_000
 
 
 def tidy(
-    layout: Arrangement,
+    layout: Layout,
     stock: Stock,
     table: Sequence[PlacedMeld],
     claims: dict[int, Meld],
@@ -51,7 +51,7 @@ def tidy(
 class _InPlay:
     """A best layout of the pieces that are still in play."""
 
-    def __init__(self, layout: Arrangement, stock: Stock, claims: dict[int, Meld]) -> None:
+    def __init__(self, layout: Layout, stock: Stock, claims: dict[int, Meld]) -> None:
         self.cost, self.rows = layout.cost, layout.rows
         self.stock, self.claims = stock, claims
         self.lifted: list[PlacedMeld] = []

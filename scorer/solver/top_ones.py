@@ -9,25 +9,25 @@ from collections import Counter
 from heapq import heappop, heappush
 from itertools import count
 
-from scorer.solver.rows import PlacedMeld
-from scorer.solver.stock import Arrangement, Search, Stock
+from scorer.solver.placed_melds import PlacedMeld
+from scorer.solver.stock import Layout, Search, Stock
 
 Ranges = tuple[tuple[int, int], ...]
 """For each suit, the fewest and the most."""
 
 
-def with_top_ones(search: Search, stock: Stock, ceiling: int, thrifty: bool) -> Arrangement | None:
+def with_top_ones(search: Search, stock: Stock, ceiling: int, spare_jokers_fit: bool) -> Layout | None:
     """What `search` would find if it knew that the 1s at both ends are the same pieces."""
     if not stock.rules.one_after_top:
-        return search(stock, ceiling, thrifty)
+        return search(stock, ceiling, spare_jokers_fit)
     newest_first = count(0, -1)
-    waiting: list[tuple[int, int, Ranges, Arrangement | None]] = [
+    waiting: list[tuple[int, int, Ranges, Layout | None]] = [
         (0, next(newest_first), tuple((0, have[1]) for have in stock.have[:-1]), None)
     ]
     while waiting:
         least, _, ranges, layout = heappop(waiting)
         if layout is None:
-            if layout := search(stock.with_top_ones(ranges), ceiling, thrifty):
+            if layout := search(stock.with_top_ones(ranges), ceiling, spare_jokers_fit):
                 heappush(waiting, (layout.cost, next(newest_first), ranges, layout))
         elif halves := _split(ranges, layout.rows, stock):
             for half in halves:

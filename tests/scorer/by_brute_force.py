@@ -1,4 +1,4 @@
-"""Slow, plain versions of the solver and of the Polish limits, for small positions."""
+"""Slow, plain versions of the solver and of the rules that protect melds, for small positions."""
 
 from collections import Counter
 from itertools import chain, combinations, pairwise, permutations, product
@@ -57,8 +57,8 @@ def best_worth(rack, table, rules, opening):
     return 0, 0
 
 
-def respects(before, after, rules):
-    """Whether some way of following every piece to the new table obeys the rules that protect melds."""
+def _ways(before, after):
+    """Each way of following every piece to the new table."""
     spots = [(row, index) for row, meld in enumerate(after) for index in range(len(meld))]
     olds = [(row, index) for row, meld in enumerate(before) for index in range(len(meld))]
     kinds = sorted(set(chain(*before)))
@@ -67,14 +67,31 @@ def respects(before, after, rules):
         permutations([s for s in spots if after[s[0]][s[1]] == kind], sum(m.count(kind) for m in before))
         for kind in kinds
     ]
-    for way in product(*ways):
-        went = dict(zip(sources, chain(*way), strict=True))
+    return (dict(zip(sources, chain(*way), strict=True)) for way in product(*ways))
+
+
+def respects(before, after, rules):
+    """Whether some way obeys the rules that protect melds."""
+    if rules.joker_to_new_meld and not jokers_go_to_new_melds(before, after):
+        return False
+    for went in _ways(before, after):
         for senses in product(*(read_meld(meld, rules)[1] for meld in after)):
             accounts = [
                 list(_accounts(row, before, after, senses, went, rules)) for row in range(len(before))
             ]
-            if all(accounts) and (not rules.borrowed_to_new_meld or _borrowed_to_new_melds(accounts, went)):
+            strict = rules.keep_three and rules.borrowed_to_new_meld
+            if all(accounts) and (not strict or _borrowed_to_new_melds(accounts, went)):
                 return True
+    return False
+
+
+def jokers_go_to_new_melds(before, after):
+    for went in _ways(before, after):
+        together = Counter((old, new) for (old, _), (new, _) in went.items())
+        old_rows = {new for (_, new), count in together.items() if count >= 3}
+        jokers = [(old, new) for (old, index), (new, _) in went.items() if before[old][index] == JOKER]
+        if all(together[old, new] > 1 or new not in old_rows for old, new in jokers):
+            return True
     return False
 
 

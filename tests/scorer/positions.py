@@ -19,7 +19,6 @@ def examples(count):
 def rule_sets(draw, top_ranks=(8, 12, 13)):
     preset = PRESETS[draw(st.sampled_from(sorted(PRESETS)))]
     switches = {switch: draw(st.booleans()) for switch in SWITCHES}
-    switches["borrowed_to_new_meld"] &= switches["keep_three"]
     return rules_from_dict(
         {
             "preset": preset.preset,

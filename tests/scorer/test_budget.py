@@ -31,7 +31,7 @@ HARD_POSITIONS = [
         21,
     ),
     (
-        PRESETS["polish"],
+        replace(PRESETS["polish"], borrowed_to_new_meld=False),
         "r8 r6 b13 y1 b11 b2 b8 y1 b2 b6 r12 b3 b13 y2",
         "g1 g2 g3 g4 | g2 g3 g4 | y6 y7 y8 y9 y10 y11 | r2 r3 r4 r5 r6 r7 | b12 y12 g12 | y6 y7 y8 y9 y10"
         " y11 | g9 g10 g11 | r9 r10 J r12 | r4 r5 J | b4 b5 b6 b7 | r8 r9 r10 | g8 g9 g10 | g5 g6 g7 | y5"

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from positions import rule_sets
 
-from scorer import CLASSIC, PRESETS, RulesError, rules_from_dict, rules_from_toml
+from scorer import CLASSIC, PRESETS, RulesError, check_turn, parse_table, rules_from_dict, rules_from_toml
 from scorer.house_rules import KEYS, MAX_TOML_CHARACTERS
 
 ROOT = Path(__file__).parents[2]
@@ -17,7 +17,14 @@ EXAMPLE = (ROOT / "house-rules.toml").read_text("utf-8")
 
 def test_the_presets_hold_their_boxes():
     totals = {name: len(rules.all_pieces) for name, rules in PRESETS.items()}
-    assert totals == {"classic": 106, "xp": 160, "polish": 106, "cards": 108, "spanish": 100}
+    assert totals == {
+        "classic": 106,
+        "xp": 160,
+        "polish": 106,
+        "cards": 108,
+        "spanish": 100,
+        "tournament": 106,
+    }
     assert all(
         rules.total_pieces == totals[name] and not rules.house_rules for name, rules in PRESETS.items()
     )
@@ -42,6 +49,12 @@ def test_windows_files_give_the_same_rules():
 def test_a_file_from_a_word_processor_gives_the_same_rules():
     typed = 'preset\xa0= \u201c\uff58p\u201d\nopening_points = "25"\none_after_top = \u2018True\u2019'
     assert rules_from_toml(typed) == replace(PRESETS["xp"], opening_points=25, one_after_top=True)
+
+
+def test_a_file_may_turn_off_keeping_three_without_naming_the_rule_that_rests_on_it():
+    rules = rules_from_toml('preset = "polish"\nkeep_three = false')
+    before, after = (parse_table(table, rules) for table in ("g4 g5 g6 | b4 r4 y4", "g5 g6 g7 | b4 r4 y4 g4"))
+    assert check_turn(before, after, rules).legal
 
 
 def test_an_empty_file_is_classic():
@@ -71,7 +84,6 @@ def test_another_box_brings_its_suits_and_ranks():
         ("jokers = true", "'jokers' cannot be true"),
         ("top_rank = 2", "'top_rank'"),
         ("turn_seconds = 1.5", "'turn_seconds'"),
-        ("borrowed_to_new_meld = true", "'borrowed_to_new_meld'.*needs 'keep_three'"),
         ('keep_three = "yes"', "'keep_three'.*true or false"),
         ('suits = ["r", "r", "b"]', "'suits'"),
         ('suits = ["h", "s", "c"]', "'suits'"),

@@ -30,7 +30,7 @@ from scorer import (
 from scorer.solver import search
 
 CARDS, POLISH, XP = PRESETS["cards"], PRESETS["polish"], PRESETS["xp"]
-NEW_MELD = replace(POLISH, borrowed_to_new_meld=True)
+LENIENT, TOURNAMENT = replace(POLISH, borrowed_to_new_meld=False), PRESETS["tournament"]
 SEEDS = st.integers(0, 10**6)
 
 
@@ -63,19 +63,19 @@ def typed_move(rack, table="", rules=CLASSIC, opening=False):
         (CLASSIC, "b1", "b11 b12 b13", ""),
         (replace(CLASSIC, one_after_top=True), "b1 b1 b2", "b11 b12 b13", "b1"),
         (CLASSIC, "r3 b12 b13", "r4 r5 J", "b12 b13 r3"),
-        (POLISH, "r3 b12 b13", "r4 r5 J", "r3"),
-        (POLISH, "b12 b13", "r4 r5 J | b6 g6 r6 y6", "b12 b13"),
-        (POLISH, "r7 b4 g4", "r4 r5 r6", "r7"),
-        (POLISH, "J b5 g5 b5 g5", "r4 r5 r6 r7", "b5 g5 J"),
-        (POLISH, "J b5 g5 r3", "r4 r5 r6 r7", "b5 g5 r3 J"),
-        (POLISH, "b8", "b4 b5 b6 | b7 g7 r7 y7", "b8"),
-        (NEW_MELD, "b8", "b4 b5 b6 | b7 g7 r7 y7", ""),
-        (NEW_MELD, "b8 b9", "b4 b5 b6 | b7 g7 r7 y7", "b8 b9"),
-        (NEW_MELD, "y7", "b7 g7 r7 J | r1 r2 r3", ""),
-        (replace(NEW_MELD, one_after_top=True), "b1 g1", "b11 b12 b13 | g2 g3 g4", "b1 g1"),
-        (replace(NEW_MELD, one_after_top=True), "b1 b1", "b11 b12 b13 | b2 b3 b4", "b1 b1"),
-        (replace(NEW_MELD, one_after_top=True), "b1", "b11 b12 b13 | b1 g1 r1 y1", "b1"),
-        (NEW_MELD, "g6", "g4 g5 J | r1 r2 r3", "g6"),
+        (LENIENT, "r3 b12 b13", "r4 r5 J", "r3"),
+        (LENIENT, "b12 b13", "r4 r5 J | b6 g6 r6 y6", "b12 b13"),
+        (LENIENT, "r7 b4 g4", "r4 r5 r6", "r7"),
+        (LENIENT, "J b5 g5 b5 g5", "r4 r5 r6 r7", "b5 g5 J"),
+        (LENIENT, "J b5 g5 r3", "r4 r5 r6 r7", "b5 g5 r3 J"),
+        (LENIENT, "b8", "b4 b5 b6 | b7 g7 r7 y7", "b8"),
+        (POLISH, "b8", "b4 b5 b6 | b7 g7 r7 y7", ""),
+        (POLISH, "b8 b9", "b4 b5 b6 | b7 g7 r7 y7", "b8 b9"),
+        (POLISH, "y7", "b7 g7 r7 J | r1 r2 r3", ""),
+        (replace(POLISH, one_after_top=True), "b1 g1", "b11 b12 b13 | g2 g3 g4", "b1 g1"),
+        (replace(POLISH, one_after_top=True), "b1 b1", "b11 b12 b13 | b2 b3 b4", "b1 b1"),
+        (replace(POLISH, one_after_top=True), "b1", "b11 b12 b13 | b1 g1 r1 y1", "b1"),
+        (POLISH, "g6", "g4 g5 J | r1 r2 r3", "g6"),
     ],
 )
 def test_lays_the_most_pieces_then_the_most_points(rules, rack, table, laid):
@@ -98,6 +98,20 @@ def test_lays_the_most_pieces_then_the_most_points(rules, rack, table, laid):
 )
 def test_opening(rules, rack, table, laid):
     assert format_pieces(typed_move(rack, table, rules, opening=True).laid) == laid
+
+
+@pytest.mark.parametrize(
+    ("rack", "table", "laid", "exact"),
+    [
+        ("r6", "r4 r5 J | k1 k2 k3", "r6", True),
+        ("r6 b9 b10", "r4 r5 J | k1 k2 k3", "b9 b10 r6", True),
+        ("r6 k5", "r4 r5 J | k1 k2 k3", "r6", False),
+        ("o7", "k7 b7 r7 J | k1 k2 k3", "", False),
+    ],
+)
+def test_a_freed_joker_is_never_added_to_an_earlier_meld(rack, table, laid, exact):
+    move = typed_move(rack, table, TOURNAMENT)
+    assert (format_pieces(move.laid), move.exact) == (laid, exact)
 
 
 def test_leaves_other_melds_as_they_lie_and_says_what_to_do():
@@ -131,7 +145,9 @@ def test_matches_brute_force(rules, seed, opening, patience):
     rack, table = crowded_position(rules, rng, rng.randint(0, 2 - opening), rng.randint(2, 4) + 2 * opening)
     with patch.object(search, "PATIENCE", patience):
         move = checked_move(rack, table, rules, opening)
-    assert (len(move.laid), move.points) == best_worth(rack, table, rules, opening)
+    assert move.exact or rules.joker_to_new_meld
+    if move.exact:
+        assert (len(move.laid), move.points) == best_worth(rack, table, rules, opening)
     if opening:
         assert could_open(rack, rules) == bool(move.laid)
 
@@ -139,6 +155,7 @@ def test_matches_brute_force(rules, seed, opening, patience):
 @examples(40)
 @given(rule_sets(), SEEDS)
 def test_touches_no_meld_that_it_could_also_leave_alone(rules, seed):
+    rules = replace(rules, joker_to_new_meld=False)
     rack, table = crowded_position(replace(rules, jokers=min(2, rules.jokers)), Random(seed), 6, 5)
     move = checked_move(rack, table, rules)
     touched = list((Counter(table) - Counter(move.table)).elements())

@@ -4,16 +4,16 @@ from itertools import chain, islice
 from random import Random
 
 import pytest
-from by_brute_force import every_meld, every_table, respects
+from by_brute_force import every_meld, every_table, jokers_go_to_new_melds, respects
 from hypothesis import given
 from hypothesis import strategies as st
 from positions import crowded_position, examples, rule_sets
 
 from scorer import CLASSIC, JOKER, PRESETS, PositionError, check_meld, check_turn, format_pieces, parse_table
 
-CARDS, POLISH = PRESETS["cards"], PRESETS["polish"]
-FIXED, THREE = replace(POLISH, keep_three=False), replace(POLISH, joker_fixed=False)
-NEW_MELD = replace(POLISH, borrowed_to_new_meld=True)
+CARDS, POLISH, TOURNAMENT = PRESETS["cards"], PRESETS["polish"], PRESETS["tournament"]
+LENIENT = replace(POLISH, borrowed_to_new_meld=False)
+FIXED, THREE = replace(POLISH, keep_three=False), replace(LENIENT, joker_fixed=False)
 
 
 def turn(before, after, rules=CLASSIC, opening=False):
@@ -118,7 +118,7 @@ def test_opening_turn(rules, before, after, reason):
     ],
 )
 def test_polish_turn(before, after, reason):
-    assert turn(before, after, POLISH).reason == reason
+    assert turn(before, after, LENIENT).reason == reason
 
 
 @pytest.mark.parametrize(
@@ -155,13 +155,50 @@ def test_one_polish_limit_without_the_other(rules, before, after, reason):
     ],
 )
 def test_borrowed_pieces_make_a_new_meld(before, after, added_to):
-    assert turn(before, after, POLISH).legal
-    ruling = turn(before, after, NEW_MELD)
+    assert turn(before, after, LENIENT).legal
+    ruling = turn(before, after, POLISH)
     assert (ruling.reason, ruling.earlier_meld) == (None if added_to is None else "borrowed_added", added_to)
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "left"),
+    [
+        ("r4 r5 J | k1 k2 k3", "r4 r5 r6 | k1 k2 k3 J", 0),
+        ("r4 r5 J", "r4 r5 r6 | J b9 b10", None),
+        ("r4 r5 J", "r3 r4 r5 | J b9 b10", None),
+        ("r4 r5 J", "J r4 r5 r6", None),
+        ("r4 r5 J | k8 k9 k10 k11", "r4 r5 r6 | k8 k9 k10 | k11 b11 J", None),
+        ("r4 r5 J | k1 k2 k3 k4 k5", "r4 r5 r6 | k1 k2 k3 | k4 k5 J", None),
+        ("r4 r5 J | k1 k2 k3 k4 k5 k6", "r4 r5 r6 | k1 k2 k3 | k4 k5 k6 J", 0),
+        ("r3 r4 r5 J | k5 b5 o5 r5", "r3 r4 r5 | k5 b5 o5 | r5 J r7", None),
+        ("k4 k5 k6 k7 | b4 r4 o4", "k5 k6 k7 k8 | b4 r4 o4 k4", None),
+        # A piece of its own meld came along, so the joker has not left it.
+        ("r4 r5 r6 r7 J | r9 r10 r11", "r4 r5 r6 | r7 J r9 r10 r11 r12", None),
+        # The joker from the rack, or a twin from it, may be the one in the earlier meld.
+        ("r4 r5 J | k1 k2 k3", "r4 r5 r6 | k1 k2 k3 J | J b9 b10", None),
+        ("r4 r5 J | k1 k2 k3", "r4 r5 r6 | k1 k2 k3 J | k1 b1 r1", None),
+        ("b9 b10 J | r4 r5 J | k1 k2 k3", "b9 b10 J | r4 r5 r6 | k1 k2 k3 J", 1),
+        ("k1 k2 J | r4 r5 J", "k1 k2 J J | r4 r5 r6", 1),
+    ],
+)
+def test_a_joker_that_leaves_its_meld_makes_a_new_one(before, after, left):
+    assert turn(before, after).legal
+    ruling = turn(before, after, TOURNAMENT)
+    assert (ruling.reason, ruling.earlier_meld) == (None if left is None else "joker_moved", left)
+
+
+@examples(40)
+@given(st.integers(0, 10**6))
+def test_a_freed_joker_is_refused_just_when_no_matching_clears_it(seed):
+    rules = replace(TOURNAMENT, top_rank=6)
+    rack, before = crowded_position(rules, Random(seed), melds=3, rack_size=2)
+    pieces = Counter(chain(rack, *before))
+    for after in islice(every_table(pieces, every_meld(pieces, rules)), 0, 60, 3):
+        assert check_turn(before, after, rules).legal == jokers_go_to_new_melds(before, after)
+
+
 def test_a_stripped_meld_is_named_before_a_borrowed_piece():
-    assert turn("g4 g5 g6 | b4 r4 y4", "g5 g6 g7 | b4 r4 y4 g4", NEW_MELD).reason == "meld_stripped"
+    assert turn("g4 g5 g6 | b4 r4 y4", "g5 g6 g7 | b4 r4 y4 g4", POLISH).reason == "meld_stripped"
 
 
 def test_a_moved_joker_is_told_what_frees_it():
@@ -169,7 +206,7 @@ def test_a_moved_joker_is_told_what_frees_it():
     assert (ruling.earlier_meld, format_pieces(ruling.mend.params["pieces"])) == (1, "r8 y8")
 
 
-@pytest.mark.parametrize("rules", [POLISH, NEW_MELD])
+@pytest.mark.parametrize("rules", [LENIENT, POLISH])
 @pytest.mark.parametrize(("length", "reason"), [(6, None), (4, "meld_stripped")])
 def test_a_table_of_twins_is_settled(rules, length, reason):
     rules = replace(rules, copies=4, jokers=4, top_rank=12)
