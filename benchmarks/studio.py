@@ -5,6 +5,7 @@ import json
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -75,7 +76,7 @@ class Studio:
     def read_from_a_seat(self, case: Case) -> tuple[Reading, list[tuple[float, float]]]:
         """Also gives where the marks of the rack's pieces are."""
         rng = np.random.default_rng([case.seed, 1])
-        left = list((Counter(case.rules.all_pieces) - Counter(sum(case.table, []))).elements())
+        left = list((Counter(case.rules.all_pieces) - Counter(chain(*case.table))).elements())
         rack = [left[index] for index in rng.permutation(len(left))[: rng.integers(3, 20)]]
         if rng.random() < 0.6:
             rack.sort()  # Most players sort theirs, which makes melds of some of it.

@@ -1,4 +1,4 @@
-"""Paints over the racks in a photo, so that the rest of it can be shown to everybody."""
+"""Paints over all of a photo but the pieces that surely lie on the table, so that everybody may see it."""
 
 import math
 from collections.abc import Sequence
@@ -6,44 +6,48 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.reading import Reading, SeenPiece
+from scorer import RuleSet
+from vision.reading import Point, SeenPiece
 
-_CELL = 4
+_CELL = 2
 """Pixels on a side of the squares that are hidden or shown together."""
-_RACKS_REACH = 2
-"""A spot is hidden unless it lies this many times nearer to the table than to a rack."""
-_OWN_SPACE = 0.55
-"""Of a piece's diagonal, around its centre."""
+_ROUND_A_TILE, _ROUND_AN_INDEX = 0.7, 2.0
+"""In diagonals of a piece's outline, from its centre."""
+_OTHERS_REACH = 1.3
+"""A spot is hidden unless it lies this many times nearer to a public piece than to any other."""
 _PAINT = (46, 52, 50)
 
 
-def hide_racks(pixels: NDArray[np.uint8], reading: Reading) -> NDArray[np.uint8]:
-    """A rack's whole side of the photo goes, and with it any of its pieces that were not read.
-
-    `pixels` may be smaller than `reading.size`. They are not changed.
-    """
-    racks = [seen for seen in reading.pieces if seen.place == "rack"]
-    if not racks:
-        return pixels
+def show_only(
+    pixels: NDArray[np.uint8],
+    size: Point,
+    public: Sequence[SeenPiece],
+    others: Sequence[SeenPiece],
+    rules: RuleSet,
+) -> NDArray[np.uint8]:
+    """A rack stays hidden even where the reader missed it. `pixels` may be fewer than the photo's `size`."""
     height, width = pixels.shape[:2]
-    across, down = (
-        (np.arange(0, side, _CELL) + _CELL / 2) * reading.size[0] / width for side in (width, height)
+    across, down = ((np.arange(0, side, _CELL) + _CELL / 2) * size[0] / width for side in (width, height))
+    reach = _ROUND_A_TILE if rules.box == "tiles" else _ROUND_AN_INDEX
+    to_public, to_others = (
+        _nearest(pieces, across, down, _OTHERS_REACH * reach) for pieces in (public, others)
     )
-    to_rack = _nearest(racks, across, down)
-    to_table = _nearest([seen for seen in reading.pieces if seen.place == "table"], across, down)
-    hidden = (to_rack < _OWN_SPACE) | ((to_rack < _RACKS_REACH * to_table) & (to_table > _OWN_SPACE))
+    hidden = (to_public > reach) | (to_others < _OTHERS_REACH * to_public)
     painted = pixels.copy()
     painted[hidden.repeat(_CELL, 0).repeat(_CELL, 1)[:height, :width]] = _PAINT
     return painted
 
 
 def _nearest(
-    pieces: Sequence[SeenPiece], across: NDArray[np.floating], down: NDArray[np.floating]
+    pieces: Sequence[SeenPiece], across: NDArray[np.floating], down: NDArray[np.floating], within: float
 ) -> NDArray[np.floating]:
-    """For each cell, the distance to the nearest piece, in that piece's diagonals."""
-    squared = np.full((len(down), len(across)), np.inf)
+    """For each cell, the distance to the nearest piece in its diagonals, if that is `within` so many."""
+    nearest = np.full((len(down), len(across)), np.inf, np.float32)
     for seen in pieces:
         if diagonal := math.dist(seen.outline[0], seen.outline[2]):
             x, y = np.mean(seen.outline, axis=0)
-            np.minimum(squared, ((across - x) ** 2 + (down[:, None] - y) ** 2) / diagonal**2, out=squared)
-    return np.sqrt(squared)
+            reach = np.array([-within, within]) * diagonal
+            rows, columns = slice(*down.searchsorted(y + reach)), slice(*across.searchsorted(x + reach))
+            apart = np.hypot(across[columns] - x, down[rows, None] - y) / diagonal
+            nearest[rows, columns] = np.minimum(nearest[rows, columns], apart)
+    return nearest

@@ -43,7 +43,7 @@ class RowNote(NamedTuple):
 def annotate(
     photo: Photo, reading: Reading, notes: Mapping[int, RowNote], caption: Sequence[str] = ()
 ) -> Image.Image:
-    """The photo with each piece named, each row that has a note ringed, and the caption below.
+    """The photo with each row that has a note ringed and its pieces named, and the caption below.
 
     The keys of `notes` are indices into `reading.melds`.
     """
@@ -59,12 +59,13 @@ def annotate(
         cv2.fillConvexPoly(numerals, _numeral(outline, np.array([seen.x, seen.y]) * scale), (_NUMERAL,))
     for index, note in notes.items():
         _ring(draw, np.concatenate(rows[index]), _colour(note), _label_size(rows[index]))
-    for seen, outline in zip(reading.pieces, outlines, strict=True):
+    noted = [(reading.pieces[i], outlines[i]) for index in notes for i in reading.melds[index]]
+    for seen, outline in noted:
         if seen.doubtful:
             _ring(draw, outline, DOUBT, _label_size([outline]))
     # On a rack, a tile's outline runs on behind the next tier.
     picture.paste(bare, mask=Image.fromarray(numerals > 0))
-    for seen, outline in zip(reading.pieces, outlines, strict=True):
+    for seen, outline in noted:
         text, colour = (f"{seen.piece}?", DOUBT) if seen.doubtful else (str(seen.piece), "white")
         _label(draw, numerals, outline, text, colour)
     taken |= numerals

@@ -1,21 +1,23 @@
 """Photo in, one Reading out."""
 
-from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count, islice
 from pathlib import Path
 
 import numpy as np
 
 from scorer import CLASSIC, RuleSet
-from vision.boxes import BOXES, Box
+from vision.belief.photo import likeliest_rows
+from vision.belief.summary import settled
+from vision.boxes import BOXES
 from vision.layout.cautions import Inspector
+from vision.layout.evidence import seen_pieces
 from vision.layout.found_piece import FoundPiece
-from vision.layout.guesses import Guess, as_a_meld, within_the_box
 from vision.layout.merging import pieces_of
 from vision.layout.overlaps import weigh_by_cover
 from vision.layout.rack_or_table import rack_signs
-from vision.layout.regrouping import part_at_seams, row_questions
-from vision.layout.rows import lay_out
-from vision.marks.crops import Pyramid, to_pixels
+from vision.layout.rows import lay_out, link_chances
+from vision.marks.crops import Pyramid
 from vision.marks.inks import name_inks
 from vision.marks.mark import Mark, poses_of
 from vision.marks.mark_reader import MarkReader, TooManyMarksError
@@ -26,7 +28,7 @@ from vision.marks.wrong_box import require_box
 from vision.photo import Photo, load_photo
 from vision.photo_errors import MAX_PIECES, PhotoError
 from vision.reading import SURE_FROM as SURE_FROM
-from vision.reading import Place, Reading, SeenPiece
+from vision.reading import Reading
 
 _FAINTEST = 0.03
 _DARKEST = 28
@@ -50,25 +52,29 @@ def read_photo(photo: Photo | Path | str, rules: RuleSet = CLASSIC, models: Path
     if len(pieces) > MAX_PIECES:
         raise PhotoError.of("too_many_pieces", photo.name)
 
-    names = reader.box.pieces(rules.suits)
-    guesses = [Guess.of(piece, names, rules) for piece in pieces]
-    laid = part_at_seams(lay_out(pieces, reader.box, reader.calibration), guesses, rules)
-    signs = rack_signs(laid.rows, pieces, planes_of(marks))
-    rack_odds = [float(reader.calibration.weigh("rack", own)) for own in signs]
-    on_table = [row for row, odds in zip(laid.rows, rack_odds, strict=True) if odds <= 0]
-    guesses = within_the_box(_as_melds(on_table, guesses, rules), rules)
-
+    if not (found := pieces + faint):
+        return Reading(photo.size, (), ())
+    laid = lay_out(pieces, reader.box, reader.calibration)
+    rows = laid.rows + [[index] for index in range(len(pieces), len(found))]
+    signs = rack_signs(rows, found, planes_of(marks))
+    rack_odds = {
+        i: float(reader.calibration.weigh("rack", own))
+        for row, own in zip(rows, signs, strict=True)
+        for i in row
+    }
+    links = link_chances(laid, found, reader.box, reader.calibration)
     scale = photo.size[0] / photo.pixels.shape[1]
-    inspector = Inspector(reader.image, scale, reader.box, pieces, laid, rack_odds)
-    cautions = inspector.cautions(faint) + inspector.surplus(guesses, rules)
-    cautions += inspector.asking(row_questions(on_table, laid.near, guesses, rules))
-    seen: list[SeenPiece] = []
-    melds = []
-    for row, odds in zip(laid.rows, rack_odds, strict=True):
-        place: Place = "rack" if odds > 0 else "table"
-        melds.append(tuple(range(len(seen), len(seen) + len(row))))
-        seen += [_seen(pieces[i], guesses[i], reader.box, place, scale) for i in row]
-    return Reading(photo.size, tuple(seen), tuple(melds), cautions)
+    seen = seen_pieces(found, links, rack_odds, reader.box.pieces(rules.suits), reader.box, photo.size, scale)
+
+    melds = likeliest_rows(Reading(photo.size, tuple(seen), tuple(map(tuple, rows))), rules)
+    melds.sort(key=lambda meld: min(index for index, row in enumerate(rows) if not set(row).isdisjoint(meld)))
+    inspector = Inspector(
+        reader.image, scale, reader.box, found, replace(laid, rows=list(map(list, melds))), rack_odds
+    )
+    numbers = count()
+    in_order = tuple(seen[index] for meld in melds for index in meld)
+    numbered = tuple(tuple(islice(numbers, len(meld))) for meld in melds)
+    return settled(Reading(photo.size, in_order, numbered, inspector.cautions()), rules)
 
 
 def _marks(photo: Photo, reader: MarkReader, rules: RuleSet) -> list[Mark]:
@@ -92,19 +98,3 @@ def pieces_among(marks: list[Mark], reader: MarkReader, rules: RuleSet) -> list[
     marks = name_inks(reader.image, marks, rules.suits)
     marks = settle_way_up(marks, reader.calibration)
     return pieces_of(marks, reader.box)
-
-
-def _as_melds(rows: Sequence[Sequence[int]], guesses: list[Guess], rules: RuleSet) -> list[Guess]:
-    chosen = dict(enumerate(guesses))
-    for row in rows:
-        chosen.update(zip(row, as_a_meld([guesses[index] for index in row], rules), strict=True))
-    return list(chosen.values())
-
-
-def _seen(piece: FoundPiece, guess: Guess, box: Box, place: Place, scale: float) -> SeenPiece:
-    left, top, right, bottom = box.outline
-    corners = [(0, 0), (left, top), (right, top), (right, bottom), (left, bottom)]
-    points = to_pixels(piece.marks[0].pose, corners) * scale
-    (x, y), a, b, c, d = ((round(x), round(y)) for x, y in points.tolist())
-    confidence = guess.chances[guess.piece]
-    return SeenPiece(guess.piece, x, y, (a, b, c, d), place, confidence, guess.alternatives, guess.ink_may_be)

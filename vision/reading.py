@@ -53,7 +53,7 @@ _ADVICE: dict[CautionCode, str] = {
 
 @dataclass(frozen=True)
 class Ink:
-    """Which of two like colours a tile is hangs on how the photo's inks are named, for all its tiles at once."""
+    """Which of two like colours a tile is hangs on how the photo's inks are named, for all tiles at once."""
 
     suits: tuple[str, str]
     namings: tuple[float, ...]

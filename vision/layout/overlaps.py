@@ -6,12 +6,14 @@ import numpy as np
 
 from vision.layout.found_piece import FoundPiece
 from vision.marks.calibration import chance_of, odds_of
-from vision.marks.crops import Floats
+from vision.marks.crops import Floats, alignment
 
 _WELL_INSIDE, _ABOUT_INSIDE = 0.42, 0.56
 """From a card's centre, in its widths and heights."""
 _COVERS_A_SEEN_INDEX, _LACKS_A_CORNER = 4.0, 2.5
 """Log odds against."""
+_TWINS = 0.6
+"""The chance that two like indices, which lie as those of one card might, are on two."""
 
 
 def _covers(card: FoundPiece, points: Floats, reach: float) -> Floats:
@@ -30,6 +32,14 @@ def _against(card: FoundPiece, clear: list[FoundPiece], size: Floats) -> float:
     return _LACKS_A_CORNER if in_sight and not hidden else 0
 
 
+def _may_be_far_corner(card: FoundPiece, of: FoundPiece) -> bool:
+    """The two indices of one card stay apart when its size is misjudged. Those of a fan point one way."""
+    if len(card.marks) + len(of.marks) > 2 or (card.presence, *card.centre) >= (of.presence, *of.centre):
+        return False
+    opposed = alignment(card.marks[0].pose, of.marks[0].pose) < -0.7
+    return bool(opposed and card.chances @ of.chances > 0.1 and _covers(of, card.centre[None], 1)[0])
+
+
 def weigh_by_cover(cards: list[FoundPiece], size: Floats) -> list[FoundPiece]:
     """Cards known by a single index lose presence if it lies wrong. `size` is the image's."""
     clear = [card for card in cards if card.presence > 0.9]
@@ -38,5 +48,7 @@ def weigh_by_cover(cards: list[FoundPiece], size: Floats) -> list[FoundPiece]:
         if len(card.marks) == 1 and card.presence < 0.9999 and (against := _against(card, clear, size)):
             presence = chance_of(odds_of(card.presence) - against)
             card = replace(card, marks=(replace(card.marks[0], presence=presence),))
+        if any(_may_be_far_corner(card, other) for other in clear):
+            card = replace(card, marks=(replace(card.marks[0], presence=card.presence * _TWINS),))
         weighed.append(card)
     return weighed

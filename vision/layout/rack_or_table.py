@@ -7,7 +7,7 @@ from vision.marks.calibration import Signs
 from vision.marks.mark import poses_of
 from vision.marks.plane import Plane
 
-_ODDS_LIMIT = 5.0
+_ODDS_LIMIT = 7.0
 _NEAR = np.array([[3.2], [1.3]])
 """In widths and heights."""
 _LARGER_ON_A_TABLE = 0.25

@@ -8,14 +8,15 @@ import numpy as np
 
 from vision.boxes import Box
 from vision.layout.found_piece import FoundPiece
-from vision.marks.calibration import Calibration, Signs
+from vision.marks.calibration import Calibration, Signs, chance_of
 from vision.marks.crops import Floats, alignment
 
 _HOLE = (1.8, 2.3)
 """Between the centres of pieces with room for one more between them, in widths."""
 _NEAR = 2.4
 """Rows whose ends are nearer than this, in widths, may be one."""
-_UNLIKELY = -4
+_CARELESS, _ACROSS_A_HOLE = 0.003, 0.05
+"""The chance that near pieces are meant otherwise than they lie, and that a row goes on across a hole."""
 _FANNED = np.cos(np.radians(42))
 
 
@@ -63,8 +64,6 @@ class Arrangement:
     rows: list[list[int]]
     """Indices of pieces, in laid order."""
     links: list[Link]
-    near: list[tuple[int, int]]
-    """Pieces that were not linked, but could be meant to lie together."""
     holes: list[Link]
     """Ends of rows that face each other across the room for one piece."""
 
@@ -162,7 +161,7 @@ def _in_reading_order(row: list[int], pieces: list[FoundPiece]) -> list[int]:
 
 def lay_out(pieces: list[FoundPiece], box: Box, calibration: Calibration) -> Arrangement:
     if not pieces:
-        return Arrangement([], [], [], [])
+        return Arrangement([], [], [])
     chains, links = _Chains(pieces), list(possible_links(pieces, box))
     overlaps = sorted((link for link in links if link.overlaps), key=lambda link: link.spread)
     beside = [(float(calibration.weigh("link", link.signs)), link) for link in links if not link.overlaps]
@@ -175,18 +174,28 @@ def lay_out(pieces: list[FoundPiece], box: Box, calibration: Calibration) -> Arr
     rows = [_in_reading_order(row, pieces) for index, row in chains.row_of.items() if index == row[0]]
     band = 1.2 * float(np.median([np.linalg.norm(piece.axes[:, 1]) for piece in pieces]))
     rows.sort(key=lambda row: (pieces[row[0]].centre[1] // band, pieces[row[0]].centre[0]))
-    near = [(link.first, link.second) for odds, link in beside if odds > _UNLIKELY]
-    return Arrangement(rows, list(chains.links.values()), near + _near_ends(rows, pieces), holes)
+    return Arrangement(rows, list(chains.links.values()), holes)
+
+
+def link_chances(
+    laid: Arrangement, pieces: list[FoundPiece], box: Box, calibration: Calibration
+) -> dict[tuple[int, int], float]:
+    """That two pieces are neighbours in one row. `pieces` may go on past those that were `laid` out."""
+    chances = {(min(pair), max(pair)): _CARELESS for pair in _near_ends(laid.rows, pieces)}
+    for link in possible_links(pieces, box):
+        chance = 0.99 if link.overlaps else chance_of(calibration.weigh("link", link.signs))
+        chances[link.first, link.second] = min(max(chance, _CARELESS), 1 - _CARELESS)
+    return chances | {(link.first, link.second): _ACROSS_A_HOLE for link in laid.holes}
 
 
 def _near_ends(rows: list[list[int]], pieces: list[FoundPiece]) -> list[tuple[int, int]]:
     ends = [(end, number) for number, row in enumerate(rows) for end in dict.fromkeys((row[0], row[-1]))]
-    centres, pairs = np.array([pieces[end].centre for end, _ in ends]), []
+    centres, pairs = np.array([pieces[end].centre for end, _ in ends]), list[tuple[int, int]]()
     for end, number in ends:
         across, down = pieces[end].measure((centres - pieces[end].centre).T)
         apart = np.hypot(across, 1.4 * down)
-        pairs += [(apart[i], end, ends[i][0]) for i in np.flatnonzero(apart < _NEAR) if ends[i][1] != number]
-    return [(one, other) for _, one, other in sorted(pairs)]
+        pairs += [(end, ends[i][0]) for i in np.flatnonzero(apart < _NEAR) if ends[i][1] != number]
+    return pairs
 
 
 def ends_of(row: list[int], pieces: list[FoundPiece]) -> list[tuple[int, Floats]]:

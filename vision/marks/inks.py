@@ -13,10 +13,13 @@ import numpy as np
 from vision.marks.calibration import odds_of
 from vision.marks.crops import Floats, Pyramid, Window
 from vision.marks.mark import Mark, poses_of
+from vision.reading import Ink
 
 _NUMERAL = (Window(16, 12, 24),)
 """Low, since a numeral near its tile's edge would bring in the table as ink."""
 _STEPS = 48
+_MOST_NAMINGS, _ODD_ONE = 5, 2e-5
+"""The latter is the chance that a tile looks like the rest of its ink, and is of the other."""
 _READERS_SAY, _READERS_MOST = 0.7, 6
 """The share of the reader's log odds that counts, once for a whole ink, and their limit."""
 _GLARED, _SAME_INK = 0.2, 0.08
@@ -59,23 +62,25 @@ def name_inks(image: Pyramid, marks: list[Mark], suits: Sequence[str]) -> list[M
     if not tiles:
         return marks
     colours, strengths = _colours(image, tiles)
-    chances, shared = np.array([tile.suits for tile in tiles]), dict[int, int]()
+    chances, inks = np.array([tile.suits for tile in tiles]), dict[int, Ink]()
     standing = np.array([tile.rack_odds > 0 for tile in tiles])
     for rivals in _RIVALS:
         pair = [index for letters in rivals.suits for index, suit in enumerate(suits) if suit in letters]
         if len(pair) == 2 and len(own := np.flatnonzero(chances[:, pair].sum(1) > 0.5)):
             either, values = chances[own][:, pair].sum(1), rivals.scale(colours[own])
             spreads = rivals.spread * np.hypot(1, 0.25 / strengths[own])
-            second = _chances_of_second(
+            namings, seconds = _namings(
                 rivals, values, spreads, chances[own, pair[1]] / either, standing[own]
             )
+            second = seconds @ namings
             chances[own[:, None], pair] = either[:, None] * np.column_stack([1 - second, second])
-            for plane in (standing[own], ~standing[own]):
-                if plane.any() and np.ptp(values[plane]) < rivals.least_apart:
-                    shared |= {int(i): pair[int(second[plane].mean() < 0.5)] for i in own[plane]}
+            for index, under_each in zip(own.tolist(), seconds, strict=True):
+                if np.ptp(under_each) > 0.5:
+                    letters = suits[pair[0]], suits[pair[1]]
+                    inks[index] = Ink(letters, tuple(namings.tolist()), tuple(under_each.tolist()))
     for plane in filter(np.any, (standing, ~standing)):
         chances[plane] = _with_strays_in_doubt(colours[plane], chances[plane])
-    named = {tile: replace(tile, suits=chances[i], ink_may_be=shared.get(i)) for i, tile in enumerate(tiles)}
+    named = {tile: replace(tile, suits=chances[i], ink=inks.get(i)) for i, tile in enumerate(tiles)}
     return [named.get(mark, mark) for mark in marks]
 
 
@@ -97,10 +102,13 @@ def _bell(apart: Floats) -> Floats:
     return (1 + np.square(apart) / 4) ** -2.5
 
 
-def _chances_of_second(
+def _namings(
     rivals: _Rivals, values: Floats, spreads: Floats, readers: Floats, standing: Floats
-) -> Floats:
-    """For each tile, the chance that it is of the second ink. `readers` is what the reader made of that."""
+) -> tuple[Floats, Floats]:
+    """The chances of the likeliest ways to name the inks, and under each, every tile's of being the second.
+
+    `readers` is what the reader made of that.
+    """
     (first, second), (below, above) = rivals.usual, rivals.range
     places = np.linspace(first - 4 * below, second + 3 * above, _STEPS)
     in_order = 1 / (1 + np.exp(8 * (1 - (places - places[:, None]) / rivals.least_apart)))
@@ -115,11 +123,18 @@ def _chances_of_second(
     shift = _bell((places - places[:, None]) / (2 * rivals.spread))
     logs = [np.log(as_either[plane]).sum(0) for plane in (standing, ~standing)]
     on_racks, on_table = (np.exp(each - each.max()) for each in logs)
-    chances = np.empty(len(values))
+    seconds = (as_second / as_either).reshape(len(values), -1)
+    sides = []
     for plane, own, other in ((standing, on_racks, on_table), (~standing, on_table, on_racks)):
-        weights = prior * own * (shift @ (other * in_order) @ shift)
-        chances[plane] = (as_second[plane] / as_either[plane] * weights).sum((1, 2)) / weights.sum()
-    return chances
+        sides.append((plane, (prior * own * (shift @ (other * in_order) @ shift)).ravel()))
+    # The plane with more tiles tells the namings apart, by how many of them each gives to the second ink.
+    (few, their_weights), (many, weights) = sorted(sides, key=lambda side: side[0].sum())
+    kinds = (seconds[many] > 0.5).sum(0)
+    totals = np.bincount(kinds, weights)
+    kept = [kind for kind in np.argsort(-totals)[:_MOST_NAMINGS] if totals[kind] > 1e-5 * totals.max()]
+    under_each = np.column_stack([seconds @ (weights * (kinds == kind)) / totals[kind] for kind in kept])
+    under_each[few] = (seconds[few] @ their_weights / their_weights.sum())[:, None]
+    return totals[kept] / totals[kept].sum(), under_each.clip(_ODD_ONE, 1 - _ODD_ONE)
 
 
 def _with_strays_in_doubt(colours: Floats, chances: Floats) -> Floats:

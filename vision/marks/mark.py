@@ -8,6 +8,7 @@ import numpy as np
 
 from vision.marks.calibration import Calibration, Question, Signs, chance_of, odds_of
 from vision.marks.crops import Floats, units
+from vision.reading import Ink
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +29,7 @@ class Mark:
     """Which of all the reader's suit classes it plainly is, whether or not the rules have that suit."""
     sharpness: float = 1.0
     """Its steepest step in a 28th of a unit, as a share of its contrast, in the softer direction."""
-    ink_may_be: int | None = None
-    """Another suit that all the tiles of its ink may be."""
+    ink: Ink | None = None
     signs: Mapping[Question, Signs] = field(default_factory=dict)
     """What its chances rest on, kept so that the calibration can be fitted."""
 

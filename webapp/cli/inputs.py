@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,14 +12,15 @@ from typing import TYPE_CHECKING
 from scorer import PRESETS, NotationError, RulesError, RuleSet, Table, parse_table
 from scorer.house_rules import MAX_TOML_CHARACTERS, rules_from_dict, rules_from_toml
 from scorer.messages import excerpt
+from vision.given import FILE_ENDING, is_notation, is_path
 from vision.reading import PhotoError, Reading, WrongBoxError
 from webapp.cli.console import BadInput
 
 if TYPE_CHECKING:
     from vision.photo import Photo
 
-_FILE_ENDING = re.compile(r"\.[a-z]{3,4}$", re.IGNORECASE)
-_LONGEST_PATH = 4096
+_LONGEST_INPUT = 1_000_000
+"""Far past what the notation allows, so that it does the refusing."""
 _total = re.compile(r"\s*([-+]?\d{1,9})\s*(?:points?|pts?|pontos?|pkt)?\s*", re.IGNORECASE).fullmatch
 
 
@@ -36,7 +38,7 @@ def load_rules(name: str) -> RuleSet:
         return PRESETS[name.lower()]
     path = os.path.expanduser(name)
     try:
-        if not (os.path.exists(path) or _FILE_ENDING.search(name) or os.path.dirname(name)):
+        if not (os.path.exists(path) or FILE_ENDING.search(name) or os.path.dirname(name)):
             return rules_from_dict({"preset": name})
         with open(path, encoding="utf-8-sig") as file:
             return rules_from_toml(file.read(MAX_TOML_CHARACTERS + 1))
@@ -49,12 +51,14 @@ def load_rules(name: str) -> RuleSet:
 
 
 def typed_or_path(argument: str, rules: RuleSet) -> Table | str:
-    """Notation comes first, so that a file that happens to be called `r5` changes nothing."""
+    """`-` is whatever comes on standard input."""
+    if argument == "-":
+        argument = sys.stdin.buffer.read(_LONGEST_INPUT).decode("utf-8-sig", "replace").strip()
+    if is_path(argument, rules):
+        return argument
     try:
         return parse_table(argument, rules)
     except NotationError as error:
-        if _is_meant_as_path(argument, rules):
-            return argument
         unknown = error.messages[0].key == "unknown_piece"
         could_be_either = unknown and len(argument.split()) == 1 and len(argument) > len("r13")
         raise BadInput(f"{error} There is no such file either." if could_be_either else str(error)) from None
@@ -64,7 +68,7 @@ def unquoted(words: Sequence[str], rules: RuleSet) -> list[str]:
     """Takes `r4 r5 r6` without quotes as one argument, and leaves a list of photos as it is."""
     if len(words) == 1:
         return list(words)
-    photos = [_is_meant_as_path(word, rules) and not _is_notation(word, rules) for word in words]
+    photos = [is_path(word, rules) for word in words]
     if all(photos):
         return list(words)
     if any(photos) or any(len(word.split()) != 1 for word in words):
@@ -83,7 +87,7 @@ def split_seats(arguments: Sequence[str], rules: RuleSet) -> list[tuple[str, str
             seats
             and seats[-1][1]
             and not _total(seats[-1][1])
-            and _is_notation(f"{seats[-1][1]} {name}", rules)
+            and is_notation(f"{seats[-1][1]} {name}", rules)
         ):
             seats[-1] = seats[-1][0], f"{seats[-1][1]} {name}"
         else:
@@ -117,21 +121,3 @@ def read_shot(path: str, rules: RuleSet) -> Shot:
         raise BadInput(f"{error} (--rules {error.preset})") from None
     except PhotoError as error:
         raise BadInput(str(error)) from None
-
-
-def _is_meant_as_path(argument: str, rules: RuleSet) -> bool:
-    if len(argument) > _LONGEST_PATH:
-        return False
-    if os.path.exists(os.path.expanduser(argument)) or _FILE_ENDING.search(argument):
-        return True
-    # `photos/table` is a path, but `r4 r5 r6 / b1 b2 x3` is notation with a slip in it.
-    head, *rest = re.split(r"[/\\]", argument, maxsplit=1)
-    return bool(rest) and (not head or (len(head.split()) == 1 and not _is_notation(head, rules)))
-
-
-def _is_notation(text: str, rules: RuleSet) -> bool:
-    try:
-        parse_table(text, rules)
-    except NotationError:
-        return False
-    return True

@@ -1,6 +1,7 @@
 """The pictures that --annotate saves."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -49,7 +50,15 @@ def save_evidence(
         )
         if row.settled and not row.meld.legal and str(row.meld.why) not in headline:
             remarks.append(f"Row {row.number + 1}: {row.meld.why}")
-    return _save(shot, folder, notes, headline, remarks)
+    # Of a ruling, only what needs a look is marked.
+    settled = {row.number for row in ruled or () if row.settled and row.meld.legal}
+    notes = {row: note for row, note in notes.items() if row not in settled}
+    cautions = tuple(
+        c for doubt in answer.doubts if doubt.source == source for c in doubt.cautions if not c.mild
+    )
+    return _save(
+        replace(shot, reading=replace(shot.reading, cautions=cautions)), folder, notes, headline, remarks
+    )
 
 
 def _save(shot: Shot, folder: Path, notes: Mapping[int, RowNote], headline: str, remarks: list[str]) -> str:

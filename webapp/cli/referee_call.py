@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from scorer import Budget, Meld, RuleSet, Ruling, Table
+from scorer import Budget, Meld, RuleSet, Ruling, Table, check_meld
 from vision import referee
 from vision.reading import Reading
 from vision.referee import Answer, Doubt
@@ -90,16 +90,21 @@ class RefereeCall:
         ruling = answer.value
         if not ruling:
             return self._report(answer, {"legal": None, "reason": None, "laid": []}, "", [])
-        unsettled = referee.unsettled_rows(self._table(source), self.rules)
+        judged = answer.judged[source]
         rows = [
-            text.RuledRow(index, meld, index not in unsettled)
-            for index, meld in zip(answer.rows[source], ruling.melds, strict=True)
+            text.RuledRow(
+                row.meld, check_meld(part, self.rules), row.state in ("valid", "invalid"), row.state == "cut"
+            )
+            for row in judged
+            for part in row.parts
         ]
         fields = ruling.to_json()
-        for row, meld in zip(rows, fields["melds"], strict=True):
+        for row, meld in zip((row for row in rows if not row.cut), fields["melds"], strict=True):
             meld["sure"] = row.settled
+        if source in self.shots:
+            fields["cut"] = [list(map(str, row.read_as)) for row in judged if row.state == "cut"]
         summary = f"{'Legal' if ruling.legal else 'Illegal'}. {ruling.message}"
-        details = text.ruling_lines(rows, self.shots.get(source))
+        details = [*text.ruling_lines(rows, self.shots.get(source)), *text.touching_lines(judged)]
         status = self._report(answer, fields, summary, details, {source: rows})
         return Status.ILLEGAL if status is Status.DONE and not ruling.legal else status
 
@@ -118,6 +123,7 @@ class RefereeCall:
             if not answer.sure:
                 fields["message"] = headline
             if self.shots:
+                fields["chance"] = round(answer.chance, 4)
                 fields["photos"] = {source: shot.path for source, shot in self.shots.items()}
             print_json(fields | ({"annotated": pictures} if pictures else {}))
         else:

@@ -1,14 +1,15 @@
 """Readings and answers as lines for a person. Rows are numbered as in the annotated pictures."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import click
 
-from scorer import GameScore, Meld, MeldRuling, Move, format_pieces, format_table
+from scorer import GameScore, Meld, MeldRuling, Move, Ruling, format_pieces, format_table
 from scorer.messages import excerpt
 from vision.reading import Caution, Reading
-from vision.referee import Answer
+from vision.referee import Answer, JudgedRow
 from webapp.cli.inputs import Shot
 
 
@@ -17,11 +18,12 @@ class RuledRow(NamedTuple):
     """Index into the Reading's melds."""
     meld: MeldRuling
     settled: bool
+    cut: bool = False
 
     @property
     def verdict(self) -> str:
         if not self.settled:
-            return "unsure"
+            return "cut off" if self.cut else "unsure"
         return "valid" if self.meld.legal else "NOT VALID"
 
 
@@ -66,12 +68,19 @@ def reading_lines(shot: Shot) -> Iterator[str]:
 def ruling_lines(rows: Sequence[RuledRow], shot: Shot | None) -> list[str]:
     if len(rows) < 2 and not shot:
         return []  # The ruling has said it all.
-    shown = [_as_seen(shot.reading, row.number) if shot else format_pieces(row.meld.pieces) for row in rows]
+    whole = Counter(row.number for row in rows)
+    shown = [
+        _as_seen(shot.reading, row.number, row.meld.pieces)
+        if shot and whole[row.number] == 1
+        else format_pieces(row.meld.pieces)
+        for row in rows
+    ]
     width, lines = max(map(len, shown)), [""]
     for row, pieces in zip(rows, shown, strict=True):
         colour = "yellow" if not row.settled else "green" if row.meld.legal else "red"
+        remark = "" if row.cut else _remark(row.meld)
         verdict = click.style(f"{row.verdict:<9}", fg=colour)
-        lines.append(f"{row.number + 1:>4}  {verdict}  {pieces:<{width}}  {_remark(row.meld)}")
+        lines.append(f"{row.number + 1:>4}  {verdict}  {pieces:<{width}}  {remark}".rstrip())
     return lines
 
 
@@ -116,7 +125,21 @@ def left_out_lines(racks: Mapping[str, PartialRack]) -> list[str]:
 def unsure_summary(answer: Answer[Any], summary: str) -> str:
     if answer.problem:
         return f"Not sure: a piece may have been misread. {answer.problem}"
+    rows = [*answer.judged.values()][-1] if isinstance(answer.value, Ruling) else ()
+    if (cut := sum(row.state == "cut" for row in rows)) and not answer.questions:
+        whole = sum(len(row.parts) for row in rows if row.state == "valid")
+        known = {0: "No meld shows whole.", 1: "The one whole meld is valid."}.get(whole)
+        runs = "1 row runs" if cut == 1 else f"{cut} rows run"
+        return f"{known or f'All {whole} whole melds are valid.'} {runs} out of the photo."
     return f"Not sure. If the photo was read right: {summary}"
+
+
+def touching_lines(rows: Iterable[JudgedRow]) -> list[str]:
+    touching = (row for row in rows if row.state == "valid" and len(row.parts) > 1)
+    return [
+        f"Row {row.meld + 1}: these melds touch. Slide them apart: {format_table(row.parts)}"
+        for row in touching
+    ]
 
 
 def photo_lines(answer: Answer[Any], shots: Mapping[str, Shot]) -> Iterator[str]:
@@ -124,7 +147,9 @@ def photo_lines(answer: Answer[Any], shots: Mapping[str, Shot]) -> Iterator[str]
     doubts = {doubt.source: doubt for doubt in answer.doubts}
     for source, shot in shots.items():
         reading = shot.reading
-        rows = [[reading.pieces[i].piece for i in reading.melds[row]] for row in answer.rows[source]]
+        rows = [part for row in answer.judged.get(source, ()) for part in row.parts] or [
+            tuple(reading.pieces[i].piece for i in reading.melds[row]) for row in answer.rows[source]
+        ]
         yield f'\nRead in {shot.path}: "{format_table(rows)}"'
         if doubt := doubts.get(source):
             yield from (f"   ?  {line}" for line in doubt_sentences(reading, doubt.pieces, doubt.cautions))
@@ -151,8 +176,10 @@ def doubt_sentences(reading: Reading, pieces: Iterable[int], cautions: Iterable[
     return list(dict.fromkeys(sentences))
 
 
-def _as_seen(reading: Reading, row: int) -> str:
-    return " ".join(f"{(seen := reading.pieces[i]).piece}{'?' * seen.doubtful}" for i in reading.melds[row])
+def _as_seen(reading: Reading, row: int, read_as: Meld = ()) -> str:
+    seen = [reading.pieces[index] for index in reading.melds[row]]
+    pieces = read_as or [each.piece for each in seen]
+    return " ".join(f"{piece}{'?' * each.doubtful}" for piece, each in zip(pieces, seen, strict=True))
 
 
 def _remark(meld: MeldRuling) -> str:

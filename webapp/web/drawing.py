@@ -1,9 +1,11 @@
 """Geometry for the pictures that pages draw in SVG: marks on a photo, close-ups and the chart."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, starmap
+from operator import attrgetter
+from typing import NamedTuple
 
 from scorer import GameScore
 from scorer.rules import MatchBy
@@ -13,8 +15,17 @@ from webapp.game.checks.draft import Draft, Row
 # In the 360 by 200 box of the standings page.
 _PLOT_LEFT, _PLOT_RIGHT, _PLOT_TOP, _PLOT_BOTTOM = 38, 270, 12, 176
 _LABEL_HEIGHT = 14
-_BODY = 0.4
-"""How far a piece reaches from its centre, as a share of its diagonal."""
+_PARTS = attrgetter("real"), attrgetter("imag")
+
+
+class Box(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self))
 
 
 def _extent(seen: SeenPiece) -> float:
@@ -33,43 +44,38 @@ def close_up(seen: SeenPiece) -> str:
     return f"scale({1.1 / max(1, _extent(seen)):.6f}) rotate({-angle:.1f}) translate({-x} {-y})"
 
 
-def badges(draft: Draft, rows: Sequence[Row]) -> list[str | None]:
-    """For each row, the transform that puts a mark of radius 10 beside it, unless that hides a piece."""
-    seen = draft.located(draft.numbers).values()
-    if not (seen and draft.size):
-        return [None] * len(rows)
-    width, height = draft.size
-    radius = max(draft.size) / 48
-    taken = [(_centre(each), _BODY * _extent(each)) for each in seen]
+def frame(draft: Draft, numbers: Iterable[int], margin: float = 1.2) -> Box:
+    """The part of the photo that holds these pieces, with a `margin` in their diagonals, or all of it."""
+    assert draft.size
+    seen = draft.located(numbers).values()
+    if not seen:
+        return Box(0, 0, *draft.size)
+    spots = [(_centre(each), margin * _extent(each)) for each in seen]
+    left, top = (max(0, min(part(at) - reach for at, reach in spots)) for part in _PARTS)
+    right, bottom = (
+        min(side, max(part(at) + reach for at, reach in spots))
+        for part, side in zip(_PARTS, draft.size, strict=True)
+    )
+    return Box(round(left), round(top), max(1, round(right - left)), max(1, round(bottom - top)))
 
-    def is_free(at: complex) -> bool:
-        inside = radius <= at.real <= width - radius and radius <= at.imag <= height - radius
-        return inside and all(abs(at - other) >= reach + radius for other, reach in taken)
 
-    transforms: list[str | None] = []
-    for row in rows:
-        at = next(filter(is_free, _spots_beside(list(draft.located(row).values()), radius)), None)
-        if at is not None:
-            taken.append((at, radius))
-        transforms.append(
-            None if at is None else f"translate({at.real:.0f} {at.imag:.0f}) scale({radius / 10:.2f})"
-        )
-    return transforms
+def hull(draft: Draft, row: Row) -> str:
+    """One line round a whole row, which covers none of its numerals."""
+    corners = sorted({corner for seen in draft.located(row).values() for corner in seen.outline})
+    return polygon([*_half_hull(corners), *_half_hull(corners[::-1])])
+
+
+def _half_hull(points: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    line: list[complex] = []
+    for point in starmap(complex, points):
+        while len(line) > 1 and ((line[-1] - line[-2]).conjugate() * (point - line[-2])).imag <= 0:
+            line.pop()
+        line.append(point)
+    return [(int(point.real), int(point.imag)) for point in line[:-1]]
 
 
 def _centre(seen: SeenPiece) -> complex:
     return sum(complex(*corner) for corner in seen.outline) / 4
-
-
-def _spots_beside(row: Sequence[SeenPiece], radius: float) -> Iterator[complex]:
-    """Before the row, after it, and then along its sides."""
-    if not row:
-        return
-    span = _centre(row[0]) - _centre(row[-1])
-    back = span / abs(span) if span else -1
-    sides = ((seen, way * back) for seen in row for way in (1j, -1j))
-    for seen, way in ((row[0], back), (row[-1], -back), *sides):
-        yield _centre(seen) + way * (_BODY * _extent(seen) + radius + 1)
 
 
 @dataclass(frozen=True)

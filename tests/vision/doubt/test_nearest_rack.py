@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 import pytest
+from vision.doubt.nearest_rack import nearest_rack
 
 from scorer import CLASSIC, PRESETS
-from vision.doubt.nearest_rack import nearest_rack
 
 
 def turned(reading, angle):

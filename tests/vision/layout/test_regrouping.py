@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from test_geometry import laid_out, mark, tiles
+from vision.layout.guesses import Guess, as_a_meld, within_the_box
+from vision.layout.regrouping import part_at_seams, row_questions
 
 from scorer import CLASSIC, parse_piece
 from vision.boxes import TILES
-from vision.layout.guesses import Guess, as_a_meld, within_the_box
 from vision.layout.merging import pieces_of
-from vision.layout.regrouping import part_at_seams, row_questions
 
 NAMES = TILES.pieces(CLASSIC.suits)
 

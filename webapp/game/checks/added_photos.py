@@ -36,7 +36,7 @@ def _read_as(reading: Reading, other: Reading) -> Reading:
     """But for the pieces that a player has named."""
     theirs = {_spot(seen): seen for seen in other.pieces}
     pieces = (
-        seen if seen.confidence == 1 else replace(theirs.get(_spot(seen), seen), place=seen.place)
+        seen if seen.known else replace(theirs.get(_spot(seen), seen), place=seen.place)
         for seen in reading.pieces
     )
     return replace(reading, pieces=tuple(pieces))

@@ -1,6 +1,7 @@
 """A check: a table or a rack, photographed or tapped in, with what a player wants to know of it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from scorer import RuleSet, Table
@@ -125,9 +126,9 @@ class Check:
     question: Question
     corrections: Corrections
 
-    @property
+    @cached_property
     def draft(self) -> Draft:
-        return self.corrections.draft
+        return self.corrections.draft.settled(self.rules)
 
     def is_of_this_game(self, match: Match) -> bool:
         """Whether its game is still being played."""

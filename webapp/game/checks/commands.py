@@ -20,10 +20,10 @@ from webapp.game.topics import GAME, TABLE, TABLET, TURN, Topic
 
 def is_keepable(check: Check) -> bool:
     """Later turns are judged against a kept table, so even a doubt that is harmless now bars it."""
-    if check.question.ask not in ("turn", "table") or check.draft.doubtful_in("table"):
+    if check.question.ask not in ("turn", "table"):
         return False
     verdict = judge(check)
-    return verdict.state in ("legal", "unjudged") and not verdict.alone
+    return verdict.state in ("legal", "unjudged") and not (verdict.alone or verdict.loose_ends)
 
 
 def rival_table(match: Match, check: Check) -> Table | None:
@@ -31,14 +31,14 @@ def rival_table(match: Match, check: Check) -> Table | None:
     position, question = match.game.position, check.question
     kept = position.table
     was_judged_against = question.ends_turn and question.before == kept
-    if kept.stamp < position.stamp or was_judged_against or kept.lies_like(check.draft.table()):
+    if kept.stamp < position.stamp or was_judged_against or kept.lies_like(judge(check).table):
         return None
     return kept.melds
 
 
 def lacking_pieces(match: Match, check: Check) -> tuple[Piece, ...]:
     """Those of the kept table that this check's table does not hold, although none may ever leave."""
-    return match.game.position.table.lacking_from(check.draft.table())
+    return match.game.position.table.lacking_from(judge(check).table)
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class KeepTable(Command):
             raise Refused("moved_on")
         if not is_keepable(check):
             raise Refused("not_keepable")
-        table, kept = check.draft.table(), match.game.position.table
+        table, kept = judge(check).table, match.game.position.table
         if not self.anyway and rival_table(match, check) is not None:
             raise Refused("other_table")
         if not self.anyway and (lacking := lacking_pieces(match, check)):

@@ -38,6 +38,14 @@ class Change(Edit, frozen=True):
         return draft.changed(self.number, self.piece)
 
 
+class Confirm(Edit, frozen=True):
+    numbers: tuple[int, ...]
+    pieces: tuple[Piece, ...]
+
+    def apply(self, draft: Draft) -> Draft:
+        return draft.confirmed(self.numbers, self.pieces)
+
+
 class Remove(Edit, frozen=True):
     number: int
 

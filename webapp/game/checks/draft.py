@@ -1,13 +1,15 @@
 """A reading under the players' correction. A piece keeps its number through every edit."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, count, islice
-from typing import Any
 
-from scorer import Piece, RuleSet, Table
-from vision.doubt.evidence import Evidence
+from scorer import Meld, Piece, RuleSet, Table
+from vision.belief.places import measured
+from vision.belief.prior import prior_for
+from vision.belief.seen import seen_rack
+from vision.belief.summary import settled
 from vision.reading import Caution, CautionCode, Place, Point, Reading, SeenPiece
 from webapp.game.refusals import Refused
 
@@ -25,6 +27,10 @@ class RowCaution:
     caution: Caution
     numbers: Row = ()
     """None of them, when it concerns the whole photo."""
+
+
+def _is_outside(held: RowCaution) -> bool:
+    return bool(held.numbers) and measured(held.caution).outside
 
 
 def elsewhere(place: Place) -> Place:
@@ -50,25 +56,17 @@ class Draft:
 
     @classmethod
     def of_photo(cls, reading: Reading, place: Place, rules: RuleSet) -> "Draft":
-        """Exactly the rows that the referee takes for the table, or the rack, lie in `place`."""
+        """For a rack, exactly the rows that the referee counts lie on it."""
+        pieces, found = reading.pieces, reading.cautions
         if place == "rack":
-            seen = Evidence.of_rack(place, reading, rules)
-        elif reading.melds_in("table"):
-            seen = Evidence.of_table(place, reading)
-        else:
-            seen = Evidence(place, {}, cautions=reading.cautions)
-        counted = {number for _, number in seen.slots()}
-        pieces = tuple(
-            replace(piece, place=place if number in counted else elsewhere(place))
-            for number, piece in enumerate(reading.pieces)
+            parts = seen_rack(place, reading, rules).parts
+            counted = {number for part in parts for number in part.numbers}
+            pieces = tuple(seen.placed("rack" if n in counted else "table") for n, seen in enumerate(pieces))
+            found = tuple(caution for part in parts for caution in part.cautions)
+        cautions = (
+            RowCaution(replace(c, meld=None), () if c.meld is None else reading.melds[c.meld]) for c in found
         )
-        cautions = tuple(
-            RowCaution(
-                replace(caution, meld=None), () if caution.meld is None else reading.melds[caution.meld]
-            )
-            for caution in seen.cautions
-        )
-        return cls(reading.size, pieces, reading.melds, cautions)
+        return cls(reading.size, pieces, reading.melds, tuple(cautions))
 
     @classmethod
     def of_table(cls, table: Table) -> "Draft":
@@ -90,6 +88,13 @@ class Draft:
             cautions=tuple(self._cautions_by_row()),
         )
 
+    def settled(self, rules: RuleSet) -> "Draft":
+        """With all that follows from the players' answers: name one tile, and the rest of its ink follows."""
+        if not (self.size and self.corrected):
+            return self
+        believed = dict(zip(self.numbers, settled(self.reading(), rules).pieces, strict=True))
+        return replace(self, pieces=tuple(believed.get(n, seen) for n, seen in enumerate(self.pieces)))
+
     def rows_in(self, place: Place) -> list[Row]:
         return [row for row in self.rows if self.pieces[row[0]].place == place]
 
@@ -99,8 +104,10 @@ class Draft:
     def table(self) -> Table:
         return tuple(tuple(self.pieces[number].piece for number in row) for row in self.rows_in("table"))
 
-    def doubtful_in(self, place: Place) -> list[int]:
-        return [number for row in self.rows_in(place) for number in row if self.pieces[number].doubtful]
+    def melds(self, rules: RuleSet) -> Table:
+        """The table, with the melds that touch in its photo parted."""
+        parted = prior_for(rules).parted
+        return tuple(meld for row in self.table() for meld in (self.size and parted(row)) or (row,))
 
     def located(self, numbers: Iterable[int]) -> dict[int, SeenPiece]:
         return {number: self.pieces[number] for number in numbers if is_located(self.pieces[number])}
@@ -113,7 +120,19 @@ class Draft:
 
     def changed(self, number: int, piece: Piece) -> "Draft":
         self.row_of(number)
-        return self._restated([number], piece=piece, confidence=1.0, alternatives=())
+        return self._restated([number], lambda seen: seen.named(piece))
+
+    def confirmed(self, numbers: Row, pieces: Meld) -> "Draft":
+        """A player says that these are right, and of a whole row also that it ends where it seems to."""
+        if not numbers or len(numbers) != len(pieces):
+            raise Refused("edit_does_not_fit")
+        draft = self
+        for number, piece in zip(numbers, pieces, strict=True):
+            draft = draft.changed(number, piece)
+        if numbers != self.row_of(numbers[0]) or self.pieces[numbers[0]].place == "rack":
+            return draft
+        kept = (h for h in self.cautions if _is_outside(h) or set(numbers).isdisjoint(h.numbers))
+        return replace(draft._fixed(numbers), cautions=tuple(kept))
 
     def removed(self, number: int) -> "Draft":
         row = self.row_of(number)
@@ -147,7 +166,7 @@ class Draft:
         """Start a new row at this piece."""
         row = self.row_of(number)
         parted = self._with_rows(row, row[: row.index(number)], row[row.index(number) :])
-        return parted._answering(row, "two_melds") if number != row[0] else self
+        return parted._fixed(row)._answering(row, "two_melds") if number != row[0] else self
 
     def joined(self, number: int, other_number: int) -> "Draft":
         """Join two rows at the ends that lie closest in the photo; without one, the second follows."""
@@ -158,12 +177,14 @@ class Draft:
         if not all(is_located(self.pieces[end]) for end in (first[0], first[-1], second[0], second[-1])):
             del ways[1:]
         head, tail = min(ways, key=lambda way: self._distance(way[0][-1], self._point(way[1][0])))
-        together = self._with_rows(second)._with_rows(first, head + tail)
+        together = self._with_rows(second)._with_rows(first, head + tail)._fixed(head + tail)
         return together.moved(number, self.pieces[number].place)._answering(head + tail, "one_meld")
 
     def moved(self, number: int, place: Place) -> "Draft":
         row = self.row_of(number)
-        return self._restated(row, place=place)._answering(row, "unclear_place", "left_out")
+        return self._restated(row, lambda seen: seen.placed(place))._answering(
+            row, "unclear_place", "left_out"
+        )
 
     @property
     def left_out(self) -> list[int]:
@@ -177,28 +198,19 @@ class Draft:
             draft = draft.moved(number, "rack")
         return draft
 
-    def halves(self, caution: Caution) -> tuple[Row, Row] | None:
-        """For "two_melds", the parts of its row. For "one_meld", the two rows that it would join."""
-        if caution.meld is None or not caution.at:
-            return None
-        if caution.code == "one_meld":
-            twins = (c.meld for c in self._cautions_by_row() if (c.code, c.at) == (caution.code, caution.at))
-            rows = [self.rows[index] for index in dict.fromkeys(twins) if index is not None]
-            return (rows[0], rows[1]) if len(rows) == 2 else None
-        row, at = self.rows[caution.meld], caution.at
-        if caution.code != "two_melds" or len(row) < 2:
-            return None
-        cut = min(range(1, len(row)), key=lambda gap: self._detour(row, gap, at))
-        return row[:cut], row[cut:]
-
     def with_rows_confirmed(self, number: int, other_number: int) -> "Draft":
         """A player says that these rows are neither to be parted nor joined."""
         rows = self.row_of(number) + self.row_of(other_number)
-        return replace(self._answering(rows, "two_melds", "one_meld"), corrected=True)
+        return self._fixed(rows)._answering(rows, "two_melds", "one_meld")
 
     def vouched_for(self) -> "Draft":
         """A player has compared the rows with the real ones, and nothing is missing."""
-        return replace(self, cautions=(), corrected=True)
+        # Nobody can vouch for a meld that the photo cuts. A rack they have before them.
+        cut = (h for h in self.cautions if _is_outside(h) and self.pieces[h.numbers[0]].place == "table")
+        return replace(self._fixed(self.numbers), cautions=tuple(cut))
+
+    def _fixed(self, numbers: Iterable[int]) -> "Draft":
+        return self._restated(numbers, SeenPiece.fixed_in_row)
 
     def _answering(self, row: Row, *codes: CautionCode) -> "Draft":
         """Without the cautions on this row that a player's edit has just settled."""
@@ -228,10 +240,10 @@ class Draft:
             detour -= self._distance(neighbours[0], self._point(neighbours[1]))
         return detour if neighbours else math.inf
 
-    def _restated(self, numbers: Iterable[int], **fields: Any) -> "Draft":
+    def _restated(self, numbers: Iterable[int], change: Callable[[SeenPiece], SeenPiece]) -> "Draft":
         pieces = list(self.pieces)
         for number in numbers:
-            pieces[number] = replace(pieces[number], **fields)
+            pieces[number] = change(pieces[number])
         return replace(self, pieces=tuple(pieces), corrected=True)
 
     def _with_rows(self, old: Row, *new: Row) -> "Draft":

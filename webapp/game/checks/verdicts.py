@@ -5,14 +5,17 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Literal
 
-from scorer import MeldRuling, Message, Move, RuleSet, Ruling, Table
+from scorer import Meld, MeldRuling, Message, Move, RuleSet, Ruling, Table, check_meld, check_table
 from vision import referee
+from vision.belief.answers import Suspect
 from vision.reading import Caution, Reading
 from webapp.game.checks.check import Check, Question
 from webapp.game.checks.draft import Draft, Row
 
-State = Literal["empty", "doubt", "legal", "illegal", "unjudged"]
-RowState = Literal["legal", "illegal", "doubt", "counted"]
+State = Literal["empty", "doubt", "partial", "legal", "illegal", "unjudged"]
+RowState = Literal["legal", "illegal", "doubt", "cut", "counted"]
+
+_ROW_STATES: dict[str, RowState] = {"valid": "legal", "invalid": "illegal", "unsure": "doubt", "cut": "cut"}
 
 
 @dataclass(frozen=True)
@@ -31,25 +34,31 @@ Solver = Callable[[HintRequest], referee.Answer[Move]]
 class RowVerdict:
     numbers: Row
     state: RowState
-    ruling: MeldRuling | None = None
+    pieces: Meld
+    melds: tuple[MeldRuling, ...] = ()
+    """Several, where valid melds touch."""
+    doubtful: Row = ()
+    public: bool = False
+    suspect: Suspect | None = None
 
-
-@dataclass(frozen=True)
-class RowQuestion:
-    """Whether two stretches of pieces are one meld or two."""
-
-    lie_together: bool
-    """As they were read."""
-    first: Row
-    second: Row
+    @property
+    def question(self) -> referee.Question:
+        kind: Literal["row", "table"] = "row" if self.public else "table"
+        return referee.Question("table", kind, self.numbers, self.pieces, self.doubtful)
 
 
 @dataclass(frozen=True)
 class Verdict:
     state: State
-    """A turn is "unjudged" when nothing is wrong with its table, but the table before it is not known."""
+    """A turn is "unjudged" when nothing is wrong with its table, but the table before it is not known.
+    A table is "partial" when all that is in doubt is the rows that run out of the photo."""
     rows: tuple[RowVerdict, ...] = ()
-    hangs_on: tuple[int, ...] = ()
+    questions: tuple[referee.Question, ...] = ()
+    """What the answer hangs on, the most telling first."""
+    loose_ends: tuple[referee.Question, ...] = ()
+    """What it does not hang on, but a kept table would."""
+    suspect: Suspect | None = None
+    """In the meld that is blamed."""
     cautions: tuple[Caution, ...] = ()
     problem: tuple[Message, ...] = ()
     ruling: Ruling | None = None
@@ -57,7 +66,6 @@ class Verdict:
     total: int | None = None
     could_open: bool = False
     total_with_left_out: int | None = None
-    row_questions: tuple[RowQuestion, ...] = ()
     alone: bool = False
     """It speaks of one row only."""
     as_opening: Ruling | None = None
@@ -67,12 +75,36 @@ class Verdict:
     def only_left_out(self) -> bool:
         """Whether a rack's total is in doubt just because of the pieces that lie beside it."""
         codes = {caution.code for caution in self.cautions}
-        return self.total is not None and codes == {"left_out"} and not (self.hangs_on or self.problem)
+        in_doubt = self.problem or any(question.pieces for question in self.questions)
+        return self.total is not None and codes == {"left_out"} and not in_doubt
+
+    @property
+    def table(self) -> Table:
+        return tuple(meld.pieces for row in self.rows for meld in row.melds)
+
+    def melds_that_are(self, *states: RowState) -> int:
+        return sum(len(row.melds) for row in self.rows if row.state in states)
+
+    def for_all(self) -> "Verdict":
+        """Without a word of any row that may be a rack."""
+        rows = tuple(row for row in self.rows if row.public)
+        if len(rows) == len(self.rows):
+            return self
+        # A blamed row is always public.
+        blame = self.ruling if self.state == "illegal" and self.melds_that_are("illegal") else None
+        ruling = blame and replace(blame, laid=(), missing=())
+        return replace(self, rows=rows, ruling=ruling, as_opening=None, problem=(), cautions=())
 
 
 def judge(check: Check) -> Verdict:
     """The ruling on a table, or the value of a rack."""
     return _judge(check.draft, check.question, check.rules)
+
+
+def public_numbers(check: Check) -> list[int]:
+    """The pieces that surely lie on the table, which is all that other devices are shown."""
+    rows = _judge(check.draft, replace(check.question, alone=None), check.rules).rows
+    return [number for row in rows if row.public for number in row.numbers]
 
 
 def advise(check: Check, table: Table, solve: Solver) -> Verdict:
@@ -86,51 +118,90 @@ def advise(check: Check, table: Table, solve: Solver) -> Verdict:
 
 @lru_cache(maxsize=128)  # A page is drawn again at every tap.
 def _judge(draft: Draft, question: Question, rules: RuleSet) -> Verdict:
-    if alone := [row for row in draft.rows_in("table") if question.alone in row]:
-        meld = replace(draft, rows=tuple(alone))
-        return replace(_on_table(meld, replace(question, ask="melds"), rules), alone=True)
     if not draft.rows_in(question.place):
         return Verdict("empty")
-    return (_on_table if question.place == "table" else _on_rack)(draft, question, rules)
+    if question.place == "rack":
+        return _on_rack(draft, question, rules)
+    try:
+        verdict = _on_table(draft, question, rules)
+    except referee.NoPiecesError:
+        return Verdict("empty")
+    alone = [row for row in verdict.rows if question.alone in row.numbers]
+    return _on_one_row(alone[0], draft, rules) if alone else verdict
 
 
 def _on_table(draft: Draft, question: Question, rules: RuleSet) -> Verdict:
-    reading = draft.reading()
+    # What was tapped in is taken strictly: its rows are never parted.
+    given = draft.reading() if draft.size else draft.table()
     unjudged = question.ask == "turn" and not question.judges_turn
     if question.ask != "turn" or question.before is None:
-        answer = referee.check(reading, rules, opening=question.ask == "opening")
+        answer = referee.check(given, rules, opening=question.ask == "opening")
     elif unjudged:
         # Over several turns, all that can be said is that no piece may have left the table.
-        answer = referee.turn(
-            question.before.melds, reading, replace(rules, joker_fixed=False, keep_three=False)
-        )
+        lenient = replace(rules, joker_fixed=False, joker_to_new_meld=False, keep_three=False)
+        answer = referee.turn(question.before.melds, given, lenient)
     else:
-        answer = referee.turn(question.before.melds, reading, rules, opening=question.opening)
-    ruling = answer.value
-    assert ruling, "a kept table is valid, so there is always a ruling"
-
-    unsettled = referee.unsettled_rows(reading, rules)
-    indices = [index for index, row in enumerate(draft.rows) if draft.pieces[row[0]].place == "table"]
-    rows = tuple(
-        RowVerdict(draft.rows[index], "doubt" if index in unsettled else _legality(meld.legal), meld)
-        for index, meld in zip(indices, ruling.melds, strict=True)
-    )
-    if unjudged and ruling.reason in (None, "nothing_laid"):
-        return _under_doubt(Verdict("unjudged", rows, ruling=ruling), draft, answer)
-    verdict = _under_doubt(Verdict(_legality(ruling.legal), rows, ruling=ruling), draft, answer)
+        answer = referee.turn(question.before.melds, given, rules, opening=question.opening)
+    verdict = _of_ruling(answer, draft, rules)
+    if unjudged and answer.sure and verdict.ruling and verdict.ruling.reason in (None, "nothing_laid"):
+        return replace(verdict, state="unjudged")
     may_open = question.opening and len(draft.pieces_in("table")) <= rules.dealt
     if verdict.state == "legal" and question.ask in ("melds", "table") and may_open:
-        opening = referee.check(reading, rules, opening=True)
+        opening = referee.check(given, rules, opening=True)
         return replace(verdict, as_opening=opening.value if opening.sure else None)
     return verdict
 
 
-def _legality(legal: bool) -> Literal["legal", "illegal"]:
-    return "legal" if legal else "illegal"
+def _on_one_row(row: RowVerdict, draft: Draft, rules: RuleSet) -> Verdict:
+    """The rest of the table still has its say in how the row is read."""
+    answer = referee.check(draft.reading() if draft.size else draft.table(), rules)
+    whole = _of_ruling(answer, draft, rules)
+    row = next((other for other in whole.rows if other.numbers == row.numbers), row)
+    verdict = Verdict("partial", (row,), ruling=check_table([m.pieces for m in row.melds], rules), alone=True)
+    if row.state == "doubt":
+        own = [question for question in whole.questions if question.pieces == row.numbers]
+        return replace(verdict, state="doubt", questions=(*own, row.question)[:1])
+    if row.state == "illegal":
+        return replace(verdict, state="illegal", suspect=row.suspect)
+    return verdict if row.state == "cut" else replace(verdict, state="legal")
+
+
+def _of_ruling(answer: referee.Answer[Ruling], draft: Draft, rules: RuleSet) -> Verdict:
+    ruling, numbers = answer.value, _numbers(draft)
+    assert ruling, "a kept table is valid, so there is always a ruling"
+    rows = tuple(
+        RowVerdict(
+            tuple(numbers[index] for index in row.pieces),
+            _ROW_STATES[row.state],
+            row.read_as,
+            tuple(check_meld(part, rules) for part in row.parts),
+            tuple(numbers[index] for index in row.doubtful),
+            row.public,
+            row.suspect and row.suspect._replace(piece=numbers[row.suspect.piece]),
+        )
+        for row in [*answer.judged.values()][-1]
+    )
+    blamed = (row for row in rows if row.state == "illegal" and row.melds[0].why == ruling.why)
+    loose_ends = tuple(row.question for row in rows if row.doubtful or not row.public)
+    verdict = Verdict("legal" if ruling.legal else "illegal", rows, ruling=ruling, loose_ends=loose_ends)
+    return _under_doubt(replace(verdict, suspect=next((row.suspect for row in blamed), None)), draft, answer)
+
+
+def _numbers(draft: Draft) -> list[int]:
+    """Of the pieces that the referee was given."""
+    return draft.numbers if draft.size else [number for row in draft.rows_in("table") for number in row]
 
 
 def _counted(draft: Draft) -> tuple[RowVerdict, ...]:
-    return tuple(RowVerdict(row, "counted") for row in draft.rows_in("rack"))
+    return tuple(
+        RowVerdict(
+            row,
+            "counted",
+            tuple(draft.pieces[number].piece for number in row),
+            doubtful=tuple(number for number in row if draft.pieces[number].doubtful),
+        )
+        for row in draft.rows_in("rack")
+    )
 
 
 def _on_rack(draft: Draft, question: Question, rules: RuleSet) -> Verdict:
@@ -146,14 +217,15 @@ def _under_doubt(verdict: Verdict, draft: Draft, answer: referee.Answer[Any]) ->
     if answer.sure:
         return verdict
     numbers = draft.numbers
-    suspects = sorted({numbers[index] for doubt in answer.doubts for index in doubt.pieces})
-    cautions = tuple(dict.fromkeys(caution for doubt in answer.doubts for caution in doubt.cautions))
-    asked = (RowQuestion(c.code == "two_melds", *halves) for c in cautions if (halves := draft.halves(c)))
+    questions = tuple(
+        replace(q, pieces=tuple(numbers[i] for i in q.pieces), doubtful=tuple(numbers[i] for i in q.doubtful))
+        for q in answer.questions
+    )
+    only_cut = verdict.melds_that_are("cut") and not (questions or answer.problem)
     return replace(
         verdict,
-        state="doubt",
-        hangs_on=tuple(number for number in suspects if draft.pieces[number].doubtful),
-        cautions=cautions,
-        row_questions=tuple(dict.fromkeys(asked)),
+        state="partial" if only_cut else "doubt",
+        questions=questions,
+        cautions=tuple(dict.fromkeys(caution for question in questions for caution in question.cautions)),
         problem=answer.problem.messages if answer.problem else (),
     )

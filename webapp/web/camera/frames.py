@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from vision.decoding import encode_jpeg
-from vision.masking import hide_racks
+from vision.masking import show_only
 from vision.photo import load_photo
 from vision.pixels import resize
 from vision.tracking import Advice, View, aiming_advice
@@ -34,7 +34,9 @@ def digest(
     if jpeg:
         scale = min(1, _STORED_SIDE / max(pixels.shape))
         smaller = resize(pixels, round(pixels.shape[1] * scale), round(pixels.shape[0] * scale))
-        picture = encode_jpeg(hide_racks(smaller, followed.shown))
+        shown = followed.shown
+        public, others = ([s for s in shown.pieces if s.place == place] for place in ("table", "rack"))
+        picture = encode_jpeg(show_only(smaller, shown.size, public, others, situation.rules))
     return Digested(
         followed,
         frame.view,

@@ -38,6 +38,10 @@ def _edit_of(check: Check) -> Edit:
     match (request.form.getlist("edit") or [""])[-1]:
         case "change":
             return corrections.Change(number_field("number"), piece())
+        case "confirm":
+            numbers = tuple(request.form.getlist("numbers", int))
+            pieces = tuple(parse_piece(each, check.rules) for each in request.form.getlist("pieces"))
+            return corrections.Confirm(numbers, pieces)
         case "remove":
             return corrections.Remove(number_field("number"))
         case "prepend":

@@ -1,28 +1,30 @@
 """Photos as the other devices of a match may see them."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from vision.reading import Reading
-from webapp.game.checks.draft import Draft
+from scorer import RuleSet
+from vision.reading import Point, SeenPiece
+from webapp.game.checks.check import Check
+from webapp.game.checks.verdicts import public_numbers
 from webapp.web.services import services
 
 
-def without_racks(jpeg: bytes, reading: Reading) -> bytes:
+def only_public(
+    jpeg: bytes, size: Point, public: Sequence[SeenPiece], others: Sequence[SeenPiece], rules: RuleSet
+) -> bytes:
     """For `Photos.run`. The imports wait until then, since the clock starts without NumPy."""
     from vision.decoding import encode_jpeg
-    from vision.masking import hide_racks
+    from vision.masking import show_only
     from vision.photo import load_photo
 
-    return encode_jpeg(hide_racks(load_photo(jpeg).pixels, reading))
+    return encode_jpeg(show_only(load_photo(jpeg).pixels, size, public, others, rules))
 
 
-def secret_pieces(draft: Draft) -> int:
-    """A piece that was removed from a rack's row is still in the photo, and counts."""
-    return sum(seen.place == "rack" for seen in draft.pieces)
-
-
-def for_all(jpeg: bytes, draft: Draft) -> bytes:
-    if not (draft.size and secret_pieces(draft)):
-        return jpeg
-    reading = Reading(draft.size, draft.pieces, tuple((number,) for number in range(len(draft.pieces))))
-    return services.hosting.photos.run(partial(without_racks, jpeg, reading))
+def for_all(jpeg: bytes, check: Check) -> bytes:
+    """A piece that was removed from a rack's row is still in the photo, and stays hidden."""
+    draft, numbers = check.draft, public_numbers(check)
+    public = [draft.pieces[number] for number in numbers]
+    others = [seen for number, seen in enumerate(draft.pieces) if number not in numbers]
+    assert draft.size, "it has a photo"
+    return services.hosting.photos.run(partial(only_public, jpeg, draft.size, public, others, check.rules))

@@ -10,9 +10,10 @@ from werkzeug import Response
 
 from webapp.game.checks import commands as rulings
 from webapp.game.checks.check import TABLE_ASKS, Ask, Check, Question
+from webapp.game.checks.corrections import Replace
 from webapp.game.checks.draft import Draft
 from webapp.game.checks.likely_question import likely_question
-from webapp.game.checks.verdicts import advise, judge
+from webapp.game.checks.verdicts import advise, judge, public_numbers
 from webapp.game.commands import Seen
 from webapp.game.match.commands.scoring import CountRack
 from webapp.game.refusals import Refused, Stale
@@ -27,6 +28,7 @@ from webapp.web.services import services
 
 blueprint = Blueprint("checks", __name__)
 blueprint.add_app_template_filter(advice)
+blueprint.add_app_template_global(public_numbers)
 
 _PLAYER_COOKIE = "meldcam_player"
 
@@ -104,7 +106,7 @@ def create() -> Response:
             raise Refusal(no_pieces(reading.cautions), 422)
         draft = Draft.of_photo(reading, question.place, rules)
         if _is_left_to_app():
-            question = likely_question(question, draft.table(), game)
+            question = likely_question(question, draft.melds(rules), game)
     else:
         draft = question.blank_draft()
 
@@ -161,7 +163,7 @@ def _own_or_shown(check_id: int) -> Check:
 @blueprint.app_template_global()
 def shown_photo_address(check: Check) -> str:
     """It changes when a row is moved to or from a rack, so that the tablet fetches the photo again."""
-    return url_for("match.checks.photo", check_id=check.id, masked=photos.secret_pieces(check.draft))
+    return url_for("match.checks.photo", check_id=check.id, masked=len(public_numbers(check)))
 
 
 @blueprint.get("/checks/<int:check_id>/photo.jpg")
@@ -169,7 +171,7 @@ def photo(check_id: int) -> Response:
     check = _own_or_shown(check_id)
     jpeg = services.checks.photo(check) or abort(404)
     if check.device != g.device or "masked" in request.args:
-        jpeg = photos.for_all(jpeg, check.draft)
+        jpeg = photos.for_all(jpeg, check)
     return Response(jpeg, mimetype="image/jpeg")
 
 
@@ -179,9 +181,12 @@ def rephrase(check_id: int) -> str:
     check, form = own_check(check_id), request.form
     question, game = check.question, g.match.stamped(check.game) or abort(404)
     if "ask" in form and question.place == "table":
-        # A photo with no row on the table may be asked about as the rack that it is.
-        allowed: tuple[Ask, ...] = TABLE_ASKS if check.draft.table() else (*TABLE_ASKS, "rack")
+        # A photo that shows no table may be asked about as the rack that it is.
+        allowed: tuple[Ask, ...] = TABLE_ASKS if judge(check).rows else (*TABLE_ASKS, "rack")
         question = replace(question, ask=_ask(allowed), alone=optional_number("alone"))
+        if question.place == "rack" and check.draft.rows:
+            as_rack = Replace(Draft.of_photo(check.draft.reading(), "rack", check.rules))
+            services.checks.save_corrections(check, check.corrections.after(as_rack))
     if "seat" in form and question.place == "rack":
         question = question.about(game, number_field("seat"))
     if "opening" in form:

@@ -50,7 +50,7 @@ def _page() -> str:
         totals={row.name: row for row in g.match.standings},
         sheet=SheetView.of(g.game) if g.game.is_counting_racks else None,
         check=shown,
-        verdict=shown and judge(shown),
+        verdict=shown and judge(shown).for_all(),
     )
 
 

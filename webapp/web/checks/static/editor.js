@@ -48,7 +48,7 @@ document.addEventListener("click", ({ target, clientX, clientY }) => {
   if (leftOut) offerLeftOut(leftOut);
   if (photo) {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(tapped.getScreenCTM().inverse());
-    const { width, height } = tapped.viewBox.baseVal;
+    const [width, height] = ["width", "height"].map((side) => Number(tapped.querySelector("image").getAttribute(side)));
     if (x >= 0 && y >= 0 && x <= width && y <= height) pick("spot", { edit: "place", x: Math.round(x), y: Math.round(y) });
   }
 });

@@ -17,12 +17,11 @@ _CLEARLY_NEARER = 1.2
 _PLAINLY_FAR = 1.5
 
 
-def nearest_rack(reading: Reading, rules: RuleSet) -> tuple[list[int], list[int]]:
+def nearest_rack(reading: Reading, on_racks: list[int], rules: RuleSet) -> tuple[list[int], list[int]]:
     """Indices into `reading.melds`: the nearest rack's rows, and those of any rack about as near.
 
     When no rack shows, all the rows are the rack. Rows that were tapped in belong to the nearest one.
     """
-    on_racks = [index for index, meld in enumerate(reading.melds) if reading.pieces[meld[0]].place == "rack"]
     if not on_racks:
         return list(range(len(reading.melds))), []
     located = {

@@ -1,1 +1,0 @@
-"""What a reading leaves open, and whether that could change a ruling."""
