@@ -1,7 +1,7 @@
 """Draw a Reading on its photo. Every mark is a word or a sign as well as a colour."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from statistics import median
 from typing import NamedTuple
@@ -41,11 +41,15 @@ class RowNote(NamedTuple):
 
 
 def annotate(
-    photo: Photo, reading: Reading, notes: Mapping[int, RowNote], caption: Sequence[str] = ()
+    photo: Photo,
+    reading: Reading,
+    notes: Mapping[int, RowNote],
+    caption: Sequence[str] = (),
+    bare: Collection[int] = (),
 ) -> Image.Image:
-    """The photo with each row that has a note ringed and its pieces named, and the caption below.
+    """The photo with each piece named, each row that has a note ringed, and the caption below.
 
-    The keys of `notes` are indices into `reading.melds`.
+    The keys of `notes` are indices into `reading.melds`, as are the rows that are left `bare`.
     """
     picture = ImageOps.contain(Image.fromarray(photo.pixels), (LONG_SIDE, LONG_SIDE))
     scale = picture.width / reading.size[0]
@@ -53,18 +57,23 @@ def annotate(
     draw = ImageDraw.Draw(picture)
     rows = {index: [outlines[i] for i in reading.melds[index]] for index in notes}
     taken = np.zeros((picture.height, picture.width), np.uint8)
-    numerals, bare = taken.copy(), picture.copy()
+    numerals, unmarked = taken.copy(), picture.copy()
     for seen, outline in zip(reading.pieces, outlines, strict=True):
         cv2.fillConvexPoly(taken, outline.astype(np.int32), (1,))
         cv2.fillConvexPoly(numerals, _numeral(outline, np.array([seen.x, seen.y]) * scale), (_NUMERAL,))
     for index, note in notes.items():
         _ring(draw, np.concatenate(rows[index]), _colour(note), _label_size(rows[index]))
-    noted = [(reading.pieces[i], outlines[i]) for index in notes for i in reading.melds[index]]
+    noted = [
+        (reading.pieces[i], outlines[i])
+        for row, meld in enumerate(reading.melds)
+        if row not in bare
+        for i in meld
+    ]
     for seen, outline in noted:
         if seen.doubtful:
             _ring(draw, outline, DOUBT, _label_size([outline]))
     # On a rack, a tile's outline runs on behind the next tier.
-    picture.paste(bare, mask=Image.fromarray(numerals > 0))
+    picture.paste(unmarked, mask=Image.fromarray(numerals > 0))
     for seen, outline in noted:
         text, colour = (f"{seen.piece}?", DOUBT) if seen.doubtful else (str(seen.piece), "white")
         _label(draw, numerals, outline, text, colour)

@@ -17,18 +17,20 @@ from vision.layout.merging import pieces_of
 from vision.layout.overlaps import weigh_by_cover
 from vision.layout.rack_or_table import rack_signs
 from vision.layout.rows import lay_out, link_chances
+from vision.marks.calibration import Calibration
 from vision.marks.crops import Pyramid
 from vision.marks.inks import name_inks
 from vision.marks.mark import Mark, poses_of
 from vision.marks.mark_reader import MarkReader, TooManyMarksError
 from vision.marks.neighbours import papers, settle_way_up
 from vision.marks.networks import default_folder, network
+from vision.marks.plane import Plane
 from vision.marks.search import find_marks, planes_of
 from vision.marks.wrong_box import require_box
 from vision.photo import Photo, load_photo
 from vision.photo_errors import MAX_PIECES, PhotoError
 from vision.reading import SURE_FROM as SURE_FROM
-from vision.reading import Reading
+from vision.reading import Point, Reading
 
 _FAINTEST = 0.03
 _DARKEST = 28
@@ -48,33 +50,39 @@ def read_photo(photo: Photo | Path | str, rules: RuleSet = CLASSIC, models: Path
     reader = MarkReader(models or default_folder(), Pyramid(photo.pixels), BOXES[rules.box], rules.suits)
     marks = _marks(photo, reader, rules)
     found = pieces_among(marks, reader, rules)
-    pieces, faint = ([piece for piece in found if (piece.presence >= 0.5) is real] for real in (True, False))
-    if len(pieces) > MAX_PIECES:
+    if sum(piece.presence >= 0.5 for piece in found) > MAX_PIECES:
         raise PhotoError.of("too_many_pieces", photo.name)
+    return reading_of_pieces(found, planes_of(marks), reader.image, photo.size, reader.calibration, rules)
 
-    if not (found := pieces + faint):
-        return Reading(photo.size, (), ())
-    laid = lay_out(pieces, reader.box, reader.calibration)
-    rows = laid.rows + [[index] for index in range(len(pieces), len(found))]
-    signs = rack_signs(rows, found, planes_of(marks))
-    rack_odds = {
-        i: float(reader.calibration.weigh("rack", own))
-        for row, own in zip(rows, signs, strict=True)
-        for i in row
-    }
-    links = link_chances(laid, found, reader.box, reader.calibration)
-    scale = photo.size[0] / photo.pixels.shape[1]
-    seen = seen_pieces(found, links, rack_odds, reader.box.pieces(rules.suits), reader.box, photo.size, scale)
 
-    melds = likeliest_rows(Reading(photo.size, tuple(seen), tuple(map(tuple, rows))), rules)
-    melds.sort(key=lambda meld: min(index for index, row in enumerate(rows) if not set(row).isdisjoint(meld)))
-    inspector = Inspector(
-        reader.image, scale, reader.box, found, replace(laid, rows=list(map(list, melds))), rack_odds
-    )
-    numbers = count()
-    in_order = tuple(seen[index] for meld in melds for index in meld)
+def reading_of_pieces(
+    found: list[FoundPiece],
+    planes: list[Plane],
+    image: Pyramid,
+    size: Point,
+    calibration: Calibration,
+    rules: RuleSet,
+) -> Reading:
+    """Geometry proposes rows. The belief then mends them, and says which faint pieces are there."""
+    box, scale = BOXES[rules.box], size[0] / image.level(0).shape[1]
+    found = sorted(found, key=lambda piece: piece.presence < 0.5)
+    if not found:
+        return Reading(size, (), ())
+    plain = [piece for piece in found if piece.presence >= 0.5]
+    laid = lay_out(plain, box, calibration)
+    rows = laid.rows + [[index] for index in range(len(plain), len(found))]
+    signs = zip(rows, rack_signs(rows, found, planes), strict=True)
+    rack_odds = {index: float(calibration.weigh("rack", own)) for row, own in signs for index in row}
+    links = link_chances(laid, found, box, calibration)
+    seen = seen_pieces(found, links, rack_odds, box.pieces(rules.suits), box, size, scale)
+
+    row_of = {index: number for number, row in enumerate(rows) for index in row}
+    melds = likeliest_rows(Reading(size, tuple(seen), tuple(map(tuple, rows))), rules)
+    melds.sort(key=lambda meld: min(row_of[index] for index in meld))
+    inspector = Inspector(image, scale, box, found, replace(laid, rows=list(map(list, melds))), rack_odds)
+    numbers, in_order = count(), tuple(seen[index] for meld in melds for index in meld)
     numbered = tuple(tuple(islice(numbers, len(meld))) for meld in melds)
-    return settled(Reading(photo.size, in_order, numbered, inspector.cautions()), rules)
+    return settled(Reading(size, in_order, numbered, inspector.cautions()), rules)
 
 
 def _marks(photo: Photo, reader: MarkReader, rules: RuleSet) -> list[Mark]:

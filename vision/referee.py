@@ -128,10 +128,14 @@ def score(
         given = [(name, rack if isinstance(rack, int) else heaps[name]) for name, rack in seats]
         return _score_even_with_surplus(given, rules, unopened, could_have_opened)
 
+    def holds(ways: Ways) -> bool:
+        emptied = any(heap_of(rack.shown) and not heap_of(own) for rack, own in zip(held, ways, strict=True))
+        return not emptied and judge(ways).scores == result.scores
+
     result = judge([rack.shown for rack in held])
     # The flat penalty replaces whatever the rack holds.
     flat = unopened if rules.never_opened_penalty and not rules.could_have_opened_penalty else ()
-    risks = risks_to(held, lambda ways: judge(ways).scores == result.scores)
+    risks = risks_to(held, holds)
     return _counted(result, held, [risk for risk in risks if risk.seen.source not in flat], rules)
 
 

@@ -1,18 +1,14 @@
 import numpy as np
 import pytest
 
-from scorer import Piece
-from vision.masking import hide_racks
-from vision.reading import Reading, SeenPiece
+from scorer import CLASSIC, Piece
+from vision.masking import show_only
+from vision.reading import SeenPiece
 
 
 def tile(x, y, place):
     corners = ((x - 20, y - 30), (x + 20, y - 30), (x + 20, y + 30), (x - 20, y + 30))
     return SeenPiece(Piece("r", 1), x, y, corners, place)
-
-
-def reading_of(*pieces):
-    return Reading((800, 600), pieces, tuple((index,) for index in range(len(pieces))))
 
 
 def share_shown(painted, x, y, shrink=1):
@@ -25,14 +21,15 @@ def test_a_rack_goes_with_its_unread_pieces_and_the_table_stays(shrink):
     pixels = np.full((600 // shrink, 800 // shrink, 3), 255, np.uint8)
     table = [(100, 100), (140, 100), (400, 410)]
     rack, unread = [(360, 500), (400, 500), (440, 500)], [(320, 500), (480, 500), (520, 500), (400, 560)]
-    reading = reading_of(*(tile(*at, "table") for at in table), *(tile(*at, "rack") for at in rack))
-    painted = hide_racks(pixels, reading)
+    public, others = [tile(*at, "table") for at in table], [tile(*at, "rack") for at in rack]
+    painted = show_only(pixels, (800, 600), public, others, CLASSIC)
     assert [share_shown(painted, *at, shrink) for at in table] == [1] * 3
     assert [share_shown(painted, *at, shrink) for at in rack + unread] == [0] * 7
     assert (pixels == 255).all()
 
 
-def test_a_table_alone_stays_whole_and_a_rack_alone_goes_whole():
+def test_a_rack_that_was_not_read_at_all_is_hidden_too():
     pixels = np.full((600, 800, 3), 255, np.uint8)
-    assert (hide_racks(pixels, reading_of(tile(100, 100, "table"))) == 255).all()
-    assert (hide_racks(pixels, reading_of(tile(100, 100, "rack"))) != 255).all()
+    painted = show_only(pixels, (800, 600), [tile(100, 100, "table")], [], CLASSIC)
+    assert [share_shown(painted, *at) for at in ((100, 100), (100, 200), (400, 500))] == [1, 0, 0]
+    assert (show_only(pixels, (800, 600), [], [], CLASSIC) != 255).all()

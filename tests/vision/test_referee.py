@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -7,15 +8,18 @@ from hypothesis import strategies as st
 from scorer import (
     CLASSIC,
     PRESETS,
+    NotationError,
     PositionError,
     TooManyCopiesError,
     check_table,
     format_pieces,
+    parse_piece,
     parse_pieces,
     parse_table,
 )
 from vision import referee
-from vision.reading import Caution
+from vision.belief.summary import settled
+from vision.reading import Caution, Evidence, PhotoError
 
 UNSURE = "unsure"
 FLAT_PENALTY = replace(CLASSIC, never_opened_penalty=100)
@@ -36,21 +40,18 @@ def hangs_on(answer):
         ("r4 r5 r6 | k7 b7 o7", [], "legal"),
         ("r4 r5 r7", [], "gap"),
         ("r4 r5 r6 | rack k1 b9", [], "legal"),
-        # Doubtful pieces
+        # A meld settles a doubt by as much as the odds allow
+        ("r4 r5?o5 r6 | k1 k2 k3 | b1 b2 b3 | o1 o2 o3 | k7 b7 o7 | k8 b8 o8", [], "legal"),
         ("r4 r5?o5 r6", [], UNSURE),
         ("r4 o5?r5 r6", [], UNSURE),
         ("k7 b7 o7?r7", [], "legal"),
-        ("k7 o7?r7 b7?r7", [], UNSURE),
         ("r4 r5 r6 r7?-", [], "legal"),
         ("r4 r5 r6 | k1?-", [], UNSURE),
-        ("r4 r5 r6 k9?- b1 b2 b3", [], UNSURE),
-        ("r4 o5?r5 o6?r6", [], UNSURE),
         ("r4 b5?k5 r9", [], "mixed"),
         ("r4 r5 r6 | rack k1?b1", [], "legal"),
         # One doubt for all the tiles of an ink
         ("r4~o r5~o r6~o | k7 b7 r7~o", [], "legal"),
         ("r4~o r5~o r6~o | o7 b7 r7~o", [], UNSURE),
-        ("r4~o r5~o r6", [], UNSURE),
         ("r4~o r5~o r7~o", [], "gap"),
         ("|".join(f"k{rank} b{rank} r{rank}~o" for rank in range(1, 14)), [], "legal"),
         # A clear fault is named, whatever else is in doubt
@@ -58,28 +59,28 @@ def hangs_on(answer):
         ("r4 r5 r5?r6 | k1 b2 r3", [], "mixed"),
         ("r4 r5 !cut_off | k1 b2 r3", [], "mixed"),
         ("r4 r5 r6 !hole | k1 k2 k4", [], "gap"),
-        # Cautions
+        # Melds that touch
+        ("r4 r5 r6 b1 b2 b3", [], "legal"),
+        ("r1 r2 r3 r5 r6 r7", [], "legal"),
+        ("r4 r5 r6 b1 b2", [], "mixed"),
+        # Places that may hide a piece
         ("r4 r5 r6", ["glare"], UNSURE),
-        ("r4 r5 r6 !unclear_row", [], UNSURE),
-        ("r4 r5 r7 !hole", [], UNSURE),
-        ("r4 r5 r6 b1 b2 b3 !unclear_row", [], UNSURE),
-        ("r4 r5 r6 !unclear_row | r7 r8", [], UNSURE),
-        ("r1 r2 | r4 r5 r6 !hole", [], UNSURE),
+        ("r4 r5 !glare", [], UNSURE),
+        ("r4 r5 r7 !glare", [], "gap"),
         ("k1 k2 k4 | k7 b7 o7 !hole", [], "gap"),
-        ("r4 r5 r6 !hole | k7 b7 o7 !hole", [], UNSURE),
         ("r4 r5 r6 !hole_ | k7 b7 o7 !hole_", [], "legal"),
         ("r1 r2 !hole_ | r4 r5 r6 !hole_", [], UNSURE),
         ("r4 b5 r6 !unclear_row_ | k7 b7 o7 !unclear_row_", [], "mixed"),
         ("r4 r5", ["unread"], UNSURE),
         ("r4 b5 r6", ["unread"], "mixed"),
         ("r4 b5 r6", ["blur"], UNSURE),
+        # Table or rack
         ("r4 r5 r6 | rack k1 k2 !cut_off", [], "legal"),
         ("r4 r5 r6 | rack k1 k2 !unclear_place", [], UNSURE),
-        ("rack k1 k2 k3 !unclear_place", [], UNSURE),
-        # Copies
-        ("r3 r4 r5 | r3 r4 r5 | r3 k3 b3", ["glare"], "too_many_copies"),
-        ("r3 r4 r5 | r3 r4 r5 | r3 k3 b3", ["too_small"], UNSURE),
-        ("r3 r4 r5 | r3 r4 r5 | r3?o3 k3 b3", [], UNSURE),
+        ("r4 r5 r6 | k1 k2 k4 !unclear_place", [], UNSURE),
+        # No box holds a copy too many
+        ("r3 r4 r5 | r3 r4 r5 | r3 k3 b3", [], UNSURE),
+        ("r3 r4 r5 | r3 r4 r5 | r3?o3 k3 b3", [], "legal"),
     ],
 )
 def test_check(reading_of, table, cautions, expected):
@@ -94,7 +95,6 @@ def test_check(reading_of, table, cautions, expected):
         ("k9 b9 r9 !cut_off", UNSURE),
         ("k1 b1 r1 !hole_ | k2 b2 r2 !hole_", "opening_too_low"),
         ("k9 b9 r9 o9?-", UNSURE),
-        ("r8 o9?r9 r10", UNSURE),
     ],
 )
 def test_check_an_opening(reading_of, table, expected):
@@ -117,13 +117,15 @@ def test_something_unread_away_from_every_row_unsettles_the_table_but_no_row(rea
     assert outcome(referee.check(table)) == UNSURE
 
 
-def test_a_doubtful_ink_is_named_by_all_its_tiles(reading_of):
-    assert hangs_on(referee.check(reading_of("r4~o r5~o r6~o | o7 b7 r7~o"))) == {"table": [0, 1, 2, 5]}
+def test_a_doubtful_ink_is_one_question_for_all_its_tiles(reading_of):
+    [asked] = referee.check(reading_of("r4~o r5~o r6~o | o7 b7 r7~o")).questions
+    assert (asked.kind, asked.pieces, asked.other_suit) == ("ink", (0, 1, 2, 5), "o")
 
 
 def test_the_answer_is_for_the_likeliest_reading_and_names_only_what_matters(reading_of):
     answer = referee.check(reading_of("k7 b7 o7?r7 | rack k1?b1 | r4 o5?r5 r6"))
-    assert answer.value.reason == "mixed"
+    assert format_pieces(answer.value.melds[1].pieces) == "r4 r5 r6"
+    assert 0.9 < answer.chance < 0.99
     assert answer.rows == {"table": (0, 2)}
     assert hangs_on(answer) == {"table": [5]}
 
@@ -134,20 +136,70 @@ def test_the_meld_blamed_is_the_clear_one(reading_of):
     assert ruling.message.startswith("k1 b2 r3")
 
 
-def test_past_the_bound_even_harmless_doubt_is_unsure(reading_of):
+def test_any_number_of_harmless_doubts_leave_a_ruling_sure(reading_of):
     groups = [f"k{rank} b{rank} o{rank}?r{rank}" for rank in range(1, 14)]
-    assert outcome(referee.check(reading_of("|".join(groups[:7])))) == "legal"
-    assert outcome(referee.check(reading_of("|".join(groups)))) == UNSURE
+    assert outcome(referee.check(reading_of("|".join(groups)))) == "legal"
     assert outcome(referee.check(reading_of("|".join([*groups, "k1 k2"])))) == "too_short"
 
 
-def test_a_bad_row_with_too_many_readings_is_unsure(reading_of):
-    row = " ".join(f"o{rank}?r{rank}" for rank in range(2, 12))
-    assert outcome(referee.check(reading_of(f"r1 {row}"))) == UNSURE
+def test_touching_melds_are_valid_in_a_photo_and_not_when_typed(reading_of):
+    answer = referee.check(reading_of("k1 k2 k3 | r4 r5 r6 k7 b7 o7"))
+    assert (outcome(answer), answer.rows) == ("legal", {"table": (0, 1, 1)})
+    assert [format_pieces(part) for part in answer.judged["table"][1].parts] == ["r4 r5 r6", "k7 b7 o7"]
+    assert outcome(referee.check("r4 r5 r6 k7 b7 o7")) == "mixed"
+
+
+def test_a_row_that_the_frame_cuts_is_not_judged_and_draws_no_question(reading_of):
+    answer = referee.check(reading_of("r4 r5 r6 | k1 k2 !cut_off | b9 !cut_off | o1 o2 o3 !cut_off"))
+    assert [row.state for row in answer.judged["table"]] == ["valid", "cut", "cut", "cut"]
+    assert (answer.sure, answer.value.legal, answer.questions) == (False, True, ())
+
+
+def test_the_pieces_of_a_cut_row_are_never_missing(reading_of):
+    answer = referee.turn("k1 k2 k3 k4 | r4 r5 r6", reading_of("k1 k2 !cut_off | r4 r5 r6 r7"))
+    assert (answer.sure, answer.value.missing, format_pieces(answer.value.laid)) == (False, (), "r7")
+
+
+def test_a_blamed_row_names_the_piece_that_may_have_been_misread(reading_of):
+    photo = reading_of("k1 k2 k3 | r4 b5 r6")
+    evidence = Evidence(((parse_piece("b5"), 0.9999), (parse_piece("r5"), 0.0001)))
+    pieces = (*photo.pieces[:4], replace(photo.pieces[4], evidence=evidence), photo.pieces[5])
+    row = referee.check(replace(photo, pieces=pieces)).judged["table"][1]
+    assert (row.state, row.suspect) == ("invalid", (4, parse_piece("r5")))
+
+
+def test_a_row_that_may_be_a_rack_is_not_public(reading_of):
+    rows = referee.check(reading_of("r4 r5 r6 | k1 k2 k3 !unclear_place")).judged["table"]
+    assert [row.public for row in rows] == [True, False]
+
+
+def test_naming_one_tile_names_its_whole_ink(reading_of):
+    photo = settled(reading_of("r4~o r5~o r6~o | k7 b7 r7~o"), CLASSIC)
+    named = replace(photo, pieces=(photo.pieces[0].named(parse_piece("o4")), *photo.pieces[1:]))
+    assert format_pieces(seen.piece for seen in settled(named, CLASSIC).pieces) == "o4 o5 o6 k7 b7 o7"
+
+
+def test_every_function_takes_notation():
+    assert outcome(referee.check("r4 r5 r7")) == "gap"
+    assert outcome(referee.turn("r4 r5 r6", "r4 r5 r6 r7")) == "legal"
+    assert format_pieces(referee.solve("r7 k1", "r4 r5 r6").value.laid) == "r7"
+    assert referee.score({"Ana": "", "Ben": "r5 J"}).value.scores == {"Ana": 35, "Ben": -35}
+    assert referee.count_rack("r5 k2").value.total == 7
+    with pytest.raises(NotationError):
+        referee.check("r4 r5 x7")
+
+
+@pytest.mark.parametrize("kind", [str, Path])
+def test_a_path_is_read_as_a_photo(kind):
+    answer = referee.check(kind(Path(__file__).parents[2] / "sample_images/valid-table.jpg"))
+    assert outcome(answer) == "legal"
+    assert len(answer.value.melds) > 1
+    with pytest.raises(PhotoError):
+        referee.check(kind("no-such-photo.jpg"))
 
 
 def test_unsettled_rows(reading_of):
-    table = reading_of("r4 r5 r6 | k1 k2?b2 k3 | b1 b2 | o1 o2 !cut_off | k7 b7 o7?r7")
+    table = reading_of("r4 r5 r6 | k9?- | b1 b2 | o1 o2 !cut_off | k7 b7 o7?r7")
     assert referee.unsettled_rows(table) == {1, 3}
 
 
@@ -182,15 +234,14 @@ def test_a_sure_ruling_is_right_whenever_the_truth_was_left_open(reading_of, mel
     [
         ("r4 r5 r6", "r4 r5 r6 r7", "legal"),
         ("r4 r5 r6", "r4 r5 r6 | k7 b7 o7?r7", "legal"),
-        ("r4 r5 r6", "r4 r5 r6 r7?o7", UNSURE),
+        ("r4 r5 r6", "r4 r5 r6 o7?r7", UNSURE),
         ("r4 r5 r6", "r4 r5 r6 r7?-", UNSURE),
         ("k7 b7 o7?r7", "k7 b7 o7 | r1 r2 r3", UNSURE),
         ("r4 r5 r6 !cut_off", "r4 r5 r6 r7", UNSURE),
         ("r3 r4 r5 r6", "r4 r5 r6 | k1 k2?b2 k3", "piece_missing"),
         ("r3 r4 r5 r6", "r4 r5 r6 r7 !cut_off", UNSURE),
-        ("r3 r4 r5 r6", "r4 r5 r6 r7 !unclear_row", "piece_missing"),
         ("r3 r4 r5 r6 !cut_off", "r4 r5 r6 r7", "piece_missing"),
-        ("k7 b7 o7", "k7 b7 r7?o7", UNSURE),
+        ("k7 b7 o7", "k7 b7 r7?o7", "nothing_laid"),
         ("r4 r5 r6", "r4 r5 r6 !glare", UNSURE),
         ("r4 r5?o5 r6", "r4 r5 r6 r8", "gap"),
         ("r4 o5 r6", "r4 r5 r6 r8", "gap"),
@@ -206,7 +257,7 @@ def test_an_invalid_earlier_table_is_bad_input_only_when_typed(reading_of):
         referee.turn(parse_table("r4 r5"), reading_of("r4 r5 r6"))
     with pytest.raises(PositionError):
         referee.solve(reading_of("r6"), parse_table("r4 r5"))
-    answer = referee.turn(reading_of("k1 k2 k3 | r4 o5?r5 r6"), parse_table("k1 k2 k3 | r4 r5 r6 r7"))
+    answer = referee.turn(reading_of("k1 k2 k3 | r4 o5?k5 r6"), parse_table("k1 k2 k3 | r4 r5 r6 r7"))
     assert answer.value is None
     assert "r4 o5 r6" in str(answer.problem)
     assert hangs_on(answer) == {"before": [4]}
@@ -224,7 +275,6 @@ def test_an_invalid_earlier_table_is_bad_input_only_when_typed(reading_of):
         ("rack r7 o3?r3", "r4 r5 r6", UNSURE),
         ("rack r7 !cut_off", "r4 r5 r6", UNSURE),
         ("rack r7", "r4 r5 r6 | k9 b9 o9?r9", UNSURE),
-        ("rack r7", "r4 r5 r6 !unclear_row_", "r7"),
         ("rack r7", "r4 r5", UNSURE),
         ("rack r4 r4", "r4 r5 r6", UNSURE),
     ],

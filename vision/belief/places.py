@@ -99,6 +99,6 @@ def _evidence(seen: SeenPiece, cautions: list[Caution]) -> Evidence:
     chances = [(seen.piece, own), *((other, (1 - own) / shares) for other in seen.alternatives)]
     legible = 1 - _HIDES * any(c.code in _GARBLE and not c.mild for c in cautions)
     unplaced = any(caution.code == "unclear_place" for caution in cautions)
-    return Evidence(
-        tuple((label, chance * legible) for label, chance in chances), rack_odds=0.0 if unplaced else None
-    )
+    likelihoods = tuple((label, chance * legible) for label, chance in chances)
+    ink = Ink((seen.piece.suit, seen.ink_may_be), (0.6, 0.4), (0.001, 0.999)) if seen.ink_may_be else None
+    return Evidence(likelihoods, ink, rack_odds=0.0 if unplaced else None)

@@ -22,7 +22,7 @@ from vision.belief.judging import (
     questions_of,
     too_great,
 )
-from vision.belief.seen import Seen, table_of
+from vision.belief.seen import Part, Seen, table_of
 from vision.belief.ways import Way
 
 T = TypeVar("T")
@@ -54,7 +54,10 @@ def rule_on_turn(
     out_of_sight = any(map(is_cut, new.parts))
 
     def judge(ways: Ways) -> Ruling:
-        before, after = _whole_rows(old, ways[0]), _whole_rows(new, ways[1])
+        before = table_of(
+            [way for part, way in zip(old.parts, ways[0], strict=True) if _counts_before(part, way)]
+        )
+        after = _whole_rows(new, ways[1])
         if not (out_of_sight or any(map(is_cut, old.parts))):
             return scorer.check_turn(before, after, rules, opening=opening)
         before = _still_there(before, after) if out_of_sight else before
@@ -108,6 +111,11 @@ def _whole_rows(table: Seen, ways: Sequence[Way]) -> Table:
     return table_of([way for part, way in zip(table.parts, ways, strict=True) if not is_cut(part)])
 
 
+def _counts_before(part: Part, way: Way) -> bool:
+    """A piece that shows in a cut row was there, and must not go missing."""
+    return not is_cut(part) or (way.valid and not way.unread)
+
+
 def _still_there(before: Table, after: Table) -> Table:
     """A meld with a piece that no whole row shows may lie where the frame cuts."""
     left, kept = Counter(chain(*after)), []
@@ -152,7 +160,8 @@ def _rule(
             return True  # No box could hold that reading.
         return other.legal == ruling.legal and not Counter(ruling.missing) - Counter(other.missing)
 
-    cut = [Risk(0.5, table, part) for table in tables for part in table.parts if is_cut(part)]
+    framed = tables[-1:] if ruling.missing else tables
+    cut = [Risk(0.5, table, part) for table in framed for part in table.parts if is_cut(part)]
     faulty = [part for part in ruled.parts if not (part.shown.valid or is_cut(part))]
     if faulty:
         all_risks = [Risk(sum(way.chance for way in part.ways if way.valid), ruled, part) for part in faulty]

@@ -93,7 +93,7 @@ def shows_a_table(belief: Belief) -> bool:
 def _row(row: RowBelief, reading: Reading) -> Part:
     chances = [*(way.chance * (1 - row.rack) for way in row.ways), row.rack]
     ways = weighed([*row.ways, Way((), 0, away=True)], chances)
-    cautions = tuple(caution for caution in reading.cautions if caution.meld == row.index)
+    cautions = tuple(caution for caution in reading.cautions if caution.concerns(row.index))
     return Part(ways, row.numbers, row.index, cautions)
 
 
@@ -141,4 +141,8 @@ def _may_add_to(caution: Caution, reading: Reading, rows: list[int], rules: Rule
     if caution.meld is None:
         rack = [reading.pieces[number] for row in rows for number in reading.melds[row]]
         return not (caution.at and is_far_from(caution.at, rack, rules))
-    return caution.meld in rows or caution.code in ("left_out", "unclear_place")
+    if caution.code == "unclear_place":
+        return len(rows) < len(
+            reading.melds
+        )  # All that a photo of a rack shows is the rack, wherever it lies.
+    return caution.meld in rows or caution.code == "left_out"

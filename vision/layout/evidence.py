@@ -56,7 +56,9 @@ def _illegible(piece: FoundPiece, size: Point, scale: float) -> float:
     small = np.interp(mark.unit * scale, (SMALLEST_UNIT * 0.75, _FULL_UNIT), (1, 0))
     inside: Floats = np.minimum(mark.at, np.array(size) / scale - mark.at) / mark.unit
     cut = np.interp(inside.min(), (0.2, 0.45), (1, 0))
-    return float(_CLEAR * (_ILLEGIBLE / _CLEAR) ** max(soft, small, cut))
+    # A reader that hesitates between two labels has often missed the right one too.
+    hesitant = (1 - piece.chances.max() * piece.presence) ** 2
+    return float(max(_CLEAR * (_ILLEGIBLE / _CLEAR) ** max(soft, small, cut), min(hesitant, 2 * _ILLEGIBLE)))
 
 
 def _likelihoods(

@@ -1,6 +1,6 @@
 """The pictures that --annotate saves."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -56,15 +56,21 @@ def save_evidence(
     cautions = tuple(
         c for doubt in answer.doubts if doubt.source == source for c in doubt.cautions if not c.mild
     )
-    return _save(
-        replace(shot, reading=replace(shot.reading, cautions=cautions)), folder, notes, headline, remarks
-    )
+    shot = replace(shot, reading=replace(shot.reading, cautions=cautions))
+    return _save(shot, folder, notes, headline, remarks, bare=settled)
 
 
-def _save(shot: Shot, folder: Path, notes: Mapping[int, RowNote], headline: str, remarks: list[str]) -> str:
+def _save(
+    shot: Shot,
+    folder: Path,
+    notes: Mapping[int, RowNote],
+    headline: str,
+    remarks: list[str],
+    bare: Collection[int] = (),
+) -> str:
     if len(remarks) > MOST_REMARKS:
         remarks = [*remarks[:MOST_REMARKS], f"And {len(remarks) - MOST_REMARKS} more."]
-    picture = annotate(shot.photo, shot.reading, notes, [headline, *remarks])
+    picture = annotate(shot.photo, shot.reading, notes, [headline, *remarks], bare)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         target = _free_name(folder, Path(shot.path).stem)

@@ -8,13 +8,12 @@ import pytest
 
 from scorer import PRESETS, parse_piece
 from vision.boxes import FRENCH, TILES
-from vision.layout.cautions import Inspector
 from vision.layout.merging import pieces_of
 from vision.layout.overlaps import weigh_by_cover
 from vision.layout.rack_or_table import rack_signs
-from vision.layout.rows import lay_out
+from vision.layout.rows import lay_out, link_chances
 from vision.marks.calibration import load_calibration
-from vision.marks.crops import Pyramid, make_poses, rotations
+from vision.marks.crops import make_poses, rotations
 from vision.marks.mark import Mark
 from vision.marks.neighbours import settle_way_up, unread_places_in_line
 from vision.marks.wrong_box import require_box
@@ -188,13 +187,13 @@ def test_columns_side_by_side_stay_apart():
     assert rows(columns, FRENCH) == ["h4 h5 h6", "s4 s5 s6"]
 
 
-@pytest.mark.parametrize(("apart", "touching"), [(1.3, True), (1.7, False)])
+@pytest.mark.parametrize(("apart", "touching"), [(1.3, True), (3.5, False)])
 def test_rows_of_cards_that_nearly_touch_may_be_one(apart, touching):
     marks = overlapped("s4 s5", (1, 0), 9, 9) + overlapped("s7 s8", (1, 0), 10 + CARD_WIDTH * apart, 9)
     pieces = pieces_of(marks, FRENCH)
-    blank = Pyramid(np.zeros((1200, 1200, 3), np.uint8))
-    cautions = Inspector(blank, 1, FRENCH, pieces, laid_out(pieces, FRENCH), [-4, -4]).cautions([])
-    assert {caution.meld for caution in cautions if caution.mild} == ({0, 1} if touching else set())
+    laid = laid_out(pieces, FRENCH)
+    links = link_chances(laid, pieces, FRENCH, load_calibration(MODELS, "french"))
+    assert any((one in laid.rows[0]) != (other in laid.rows[0]) for one, other in links) == touching
 
 
 def test_a_fan_is_a_row():

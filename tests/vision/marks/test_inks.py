@@ -55,7 +55,8 @@ def test_a_rack_has_a_light_of_its_own():
 def test_a_lone_ink_in_the_overlap_is_one_doubt_however_many_tiles_have_it():
     marks = named(*[(ink(13), read_as("o", "r", 0.9))] * 9)
     assert letters(marks).islower()
-    assert {SUITS[mark.ink_may_be] + SUITS[mark.suits.argmax()] for mark in marks} in ({"ro"}, {"or"})
+    [(suits, _, seconds)] = {(m.ink.suits, m.ink.namings, tuple(map(round, m.ink.second))) for m in marks}
+    assert (suits, set(seconds)) == (("r", "o"), {0, 1})
 
 
 @pytest.mark.parametrize(("hue", "as_read"), [(-3, "ro"), (38, "or")])

@@ -1,9 +1,14 @@
 from dataclasses import replace
 
 import pytest
-from vision.doubt.nearest_rack import nearest_rack
 
 from scorer import CLASSIC, PRESETS
+from vision.belief import nearest_rack as racks
+
+
+def nearest_rack(reading, rules):
+    on_racks = [reading.melds.index(meld) for meld in reading.melds_in("rack")]
+    return racks.nearest_rack(reading, on_racks, rules)
 
 
 def turned(reading, angle):
