@@ -118,8 +118,8 @@ def test_something_unread_away_from_every_row_unsettles_the_table_but_no_row(rea
 
 
 def test_a_doubtful_ink_is_one_question_for_all_its_tiles(reading_of):
-    [asked] = referee.check(reading_of("r4~o r5~o r6~o | o7 b7 r7~o")).questions
-    assert (asked.kind, asked.pieces, asked.other_suit) == ("ink", (0, 1, 2, 5), "o")
+    [asked] = referee.check(reading_of("r4~o r5~o o6 | o7 b7 r7~o")).questions
+    assert (asked.kind, asked.pieces, asked.other_suit) in [("ink", (0, 1, 5), suit) for suit in "ro"]
 
 
 def test_the_answer_is_for_the_likeliest_reading_and_names_only_what_matters(reading_of):

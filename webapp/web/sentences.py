@@ -18,6 +18,7 @@ PRESETS = {
     "polish": _l("Polish Rummy"),
     "cards": _l("Playing cards"),
     "spanish": _l("Spanish cards"),
+    "tournament": _l("Tournament"),
 }
 BOXES = {"tiles": _l("tiles"), "french": _l("playing cards"), "spanish": _l("Spanish cards")}
 SUITS = {
@@ -39,6 +40,7 @@ SETTINGS = {
     "table_on_opening_turn": _l("The table may be used on the opening turn"),
     "drawn_piece_may_open": _l("A piece just drawn may be used to open"),
     "joker_fixed": _l("A joker on the table is fixed until swapped"),
+    "joker_to_new_meld": _l("A freed joker must go into a new meld"),
     "keep_three": _l("A meld that is borrowed from keeps three pieces"),
     "borrowed_to_new_meld": _l("Borrowed pieces must make a new meld"),
     "one_after_top": _l("A run may end with a 1 after the top number"),

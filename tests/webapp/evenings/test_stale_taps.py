@@ -39,7 +39,7 @@ def test_answering_twice_does_not_answer_the_next_question(table):
     saw = table.look()
     table.post(f"{page.path}/edit", saw, edit="change", number=0, piece="r4")
     table.post(f"{page.path}/edit", saw, edit="change", number=1, piece="r5")
-    assert table.check(page).draft.doubtful_in("table") == [1]
+    assert [seen.known for seen in table.check(page).draft.pieces] == [True, False, False]
 
 
 def test_keys_of_the_keypad_need_not_wait_for_the_page(table):

@@ -295,7 +295,7 @@ def test_memory_holds_a_few_pictures_however_long_the_game(opened, table, evenin
 
 
 class TestAddAPhoto:
-    FAR = "r4 r5?o5 r6 | k7 k8 k9 k10 | b1 b2 b3"
+    FAR = "r4 o5?r5?k5 r6 | k7 k8 k9 k10 | b1 b2 b3"
     NEAR = "@100,100,100 r4 {} r6 | @100,280,100 k7 k8 k9 k10 | @100,460,100 b1 b2 b3"
 
     @pytest.fixture
@@ -320,8 +320,9 @@ class TestAddAPhoto:
         assert table.phone.edit(page, "undo").state == "doubt"
 
     def test_the_same_doubtful_close_up_again_and_again_settles_nothing(self, table, add):
-        pieces = [table.check(add(self.NEAR.format("r5?o5"))).draft.pieces[1] for _ in range(4)]
-        assert pieces[0].doubtful and len(set(pieces)) == 1
+        pieces = [table.check(add(self.NEAR.format("o5?r5?k5"))).draft.pieces[1] for _ in range(4)]
+        assert len(set(pieces)) == 1
+        assert add(self.NEAR.format("o5?r5?k5")).state == "doubt"
 
     def test_a_correction_outlasts_it(self, table, unsure, add):
         table.phone.edit(unsure, "change", number=9, piece="b4")

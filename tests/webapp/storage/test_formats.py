@@ -54,7 +54,7 @@ def test_format_1_opens_with_all_that_it_held(evening, open_example):
 
     (check,) = checks.kept()
     assert (check.id, checks.photo(check), checks.keep_photos) == (3, b"\xff\xd8\xff\xd9", True)
-    assert (check.draft.doubtful_in("table"), check.draft.reading().cautions[0].meld) == ([1], 0)
+    assert (check.corrections.draft.pieces[1].doubtful, check.draft.reading().cautions[0].meld) == (True, 0)
     assert check.is_of_this_turn(match) and check.corrections.done.top
     assert host.get("/m/1/checks/3").state == "doubt"
     assert host.post("/m/1/checks", ask="melds").path == "/m/1/checks/4"

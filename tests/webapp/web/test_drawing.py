@@ -1,6 +1,3 @@
-import math
-import re
-
 import pytest
 
 from scorer import CLASSIC, score_game
@@ -14,19 +11,15 @@ RESULTS = [
 ]
 
 
-@pytest.mark.parametrize(
-    "table",
-    [
-        "@30,100,50 r1 r2 r3 | @190,100,50 k1 k2 k3 | @350,100,50 b1 b2 b3",
-        "@30,40,50 r1 r2 r3 | @30,112,50 k1 k2 k3 | @30,184,50 b1 b2 b3",
-    ],
-)
-def test_a_badge_covers_no_numeral_and_stays_in_the_photo(reading_of, table):
-    draft = Draft.of_photo(reading_of(table), "table", CLASSIC)
-    for transform in drawing.badges(draft, draft.rows):
-        x, y, scale = map(float, re.findall(r"[\d.]+", transform))
-        assert min(x, y) >= 10 * scale
-        assert all(math.dist((x, y), (seen.x, seen.y)) >= 10 * scale + 25 for seen in draft.pieces)
+def test_the_picture_is_cropped_to_the_rows_and_stays_in_the_photo(reading_of):
+    draft = Draft.of_photo(reading_of("@30,400,50 r1 r2 r3 | @900,800,50 k1 k2 k3"), "table", CLASSIC)
+    assert drawing.frame(draft, draft.rows[0], margin=1) == (0, 314, 216, 172)
+    assert drawing.frame(draft, ()) == (0, 0, 1200, 900)
+
+
+def test_a_row_has_one_line_round_it(reading_of):
+    draft = Draft.of_photo(reading_of("@100,100,50 r1 r2 r3"), "table", CLASSIC)
+    assert sorted(drawing.hull(draft, draft.rows[0]).split()) == ["225,135", "225,65", "75,135", "75,65"]
 
 
 @pytest.mark.parametrize(("by", "leader"), [("games", 0), ("points", 1)])

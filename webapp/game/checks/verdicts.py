@@ -127,7 +127,7 @@ def _judge(draft: Draft, question: Question, rules: RuleSet) -> Verdict:
     except referee.NoPiecesError:
         return Verdict("empty")
     alone = [row for row in verdict.rows if question.alone in row.numbers]
-    return _on_one_row(alone[0], draft, rules) if alone else verdict
+    return _on_one_row(alone[0], draft, question, rules) if alone else verdict
 
 
 def _on_table(draft: Draft, question: Question, rules: RuleSet) -> Verdict:
@@ -152,7 +152,7 @@ def _on_table(draft: Draft, question: Question, rules: RuleSet) -> Verdict:
     return verdict
 
 
-def _on_one_row(row: RowVerdict, draft: Draft, rules: RuleSet) -> Verdict:
+def _on_one_row(row: RowVerdict, draft: Draft, question: Question, rules: RuleSet) -> Verdict:
     """The rest of the table still has its say in how the row is read."""
     answer = referee.check(draft.reading() if draft.size else draft.table(), rules)
     whole = _of_ruling(answer, draft, rules)
@@ -163,7 +163,14 @@ def _on_one_row(row: RowVerdict, draft: Draft, rules: RuleSet) -> Verdict:
         return replace(verdict, state="doubt", questions=(*own, row.question)[:1])
     if row.state == "illegal":
         return replace(verdict, state="illegal", suspect=row.suspect)
-    return verdict if row.state == "cut" else replace(verdict, state="legal")
+    if row.state == "cut":
+        return verdict
+    may_open = question.opening and not row.doubtful
+    return replace(
+        verdict,
+        state="legal",
+        as_opening=check_table(verdict.table, rules, opening=True) if may_open else None,
+    )
 
 
 def _of_ruling(answer: referee.Answer[Ruling], draft: Draft, rules: RuleSet) -> Verdict:

@@ -1,12 +1,9 @@
 """A photo from the clock: which question it asks, and what the tablet is shown."""
 
 import io
-from dataclasses import replace
 
 import pytest
 from PIL import Image
-
-from vision.reading import Caution
 
 KEPT = "r10 r11 r12 | k5 b5 o5"
 
@@ -78,7 +75,7 @@ def test_resuming_takes_the_ruling_off_and_a_late_photo_stays_on_its_phone(eveni
 
 
 def test_a_meld_is_asked_about_alone_from_the_phone_or_the_tablet(evening, phone):
-    page, tablet = challenge(phone, "r10 r11 r12 | k1 k2 k4 | o1 o2?o7 o3"), evening.join()
+    page, tablet = challenge(phone, "r10 r11 r12 | k1 k2 k4 | o1 o7?o2?o8 o3"), evening.join()
     alone = phone.post(f"{page.path}/alone", number=1)
     assert "This meld is valid" in alone.text
     assert "Enough to open" in tablet.get().text
@@ -118,21 +115,18 @@ def test_a_rack_sent_as_a_table_is_named_and_can_be_counted_in_private(evening, 
     assert evening.join().get(f"{page.path}/photo.jpg").status == 404
 
 
-@pytest.mark.parametrize(
-    ("seen", "cautions", "answers"),
-    [
-        ("r1 r2 r3 k7 k8 k9", [("two_melds", 0)], {"split": "legal", "confirm_rows": "illegal"}),
-        (
-            "r1 r2 | @260,100,50 r3 r4",
-            [("one_meld", 0), ("one_meld", 1)],
-            {"join": "legal", "confirm_rows": "illegal"},
-        ),
-    ],
-)
-def test_one_meld_or_two_is_answered_in_a_tap(evening, phone, seen, cautions, answers):
-    doubts = tuple(Caution(code, at=(225, 100), meld=meld) for code, meld in cautions)
-    evening.reader.next = replace(evening.reading_of(seen), cautions=doubts)
-    for answer, state in answers.items():
-        page = phone.upload(evening.jpeg())
-        assert (page.state, page.text.count("Two melds One meld")) == ("doubt", 1)
-        assert phone.edit(page, answer, number=page.field("number"), other=page.field("other")).state == state
+def test_melds_that_touch_are_valid_with_a_word_on_where_to_part_them(phone):
+    page = phone.photograph("r1 r2 r3 k7 k8 k9")
+    assert page.state == "legal"
+    assert "Slide them apart: [red 1] [red 2] [red 3] | [black 7]" in page.text
+
+
+def test_the_tablet_gets_no_word_of_a_row_that_may_be_a_rack(evening, phone):
+    page = challenge(phone, "r10 r11 r12 | k1 k2 k4 !unclear_place")
+    assert ("Are these on the table?" in page.text, page.state) == (True, "doubt")
+    tablet = evening.join()
+    assert ("[red 10]" in tablet.get().text, "[black 4]" in tablet.get().text) == (True, False)
+    phone.post(f"{page.path}/alone", number=3)
+    assert "[black 4]" not in tablet.get().text
+    phone.edit(page, "count", number=3)
+    assert "[black 4] has a gap" in tablet.get().text

@@ -17,10 +17,10 @@ from webapp.web.hosting import MOST_BYTES
 def test_each_row_is_marked_with_its_reason(phone):
     page = phone.photograph("r4 r5 r6 | k1 k2 k4")
     assert page.state == "illegal"
-    assert "1 Valid run · 15" in page.text
-    assert "2 [black 1] [black 2] [black 4] has a gap" in page.text
+    assert "Valid run · 15" in page.text
+    assert "[black 1] [black 2] [black 4] has a gap" in page.text
     assert "Add [black 3]" in page.text
-    assert re.findall(r'class="badge (\w+)"', page.html) == ["legal", "illegal"]
+    assert re.findall(r'<g class="(\w+)" data-meld', page.html) == ["legal", "illegal"]
 
 
 def test_the_opening_total_is_shown_and_a_correction_rules_again(phone):
@@ -38,25 +38,36 @@ def test_the_question_can_be_changed_without_a_new_photo(phone):
     assert phone.post(f"{page.path}/question", ask="opening").state == "illegal"
 
 
-def test_a_ruling_that_hangs_on_a_piece_asks_first(phone):
-    page = phone.photograph("r4 r5?o5 r6")
-    assert page.state == "doubt"
-    assert "Which is this? [red 5] [orange 5]" in page.text
-    assert "Valid run" not in page.text
-    assert page.html.index('class="close-up"') < page.html.index('id="photo"')
-    assert phone.edit(page, "change", number=1, piece="o5").state == "illegal"
-    assert phone.edit(page, "change", number=1, piece="r5").state == "legal"
+def test_the_page_leads_with_what_is_known_and_asks_one_question_at_a_time(phone):
+    page = phone.photograph("k1 k2 k3 | b1 b2 b3 | r4 o5?r5?k5 r6 | r7 o8?r8?k8 r9")
+    assert (page.state, "2 of 4 melds are valid Check this one." in page.text) == ("doubt", True)
+    assert page.html.count('id="question"') == 1
+    assert page.html.index('id="dispute"') < page.html.index('id="photo"') < page.html.index('id="question"')
+    page = phone.edit(page, "confirm", numbers=[6, 7, 8], pieces=["r4", "r5", "r6"])
+    assert "3 of 4 melds are valid" in page.text
+    assert phone.edit(page, "change", number=10, piece="o8").state == "illegal"
+    assert phone.edit(page, "change", number=10, piece="r8").state == "legal"
 
 
-def test_a_doubt_that_cannot_change_the_ruling_does_not_hold_it_up(phone):
+def test_a_doubt_that_cannot_change_the_ruling_holds_up_only_the_keeping(phone):
     page = phone.photograph("k5 b5 r5?o5")
-    assert page.state == "legal"
-    assert "do not change the answer (1) Which is this?" in page.text
+    assert (page.state, 'id="question"' in page.html) == ("legal", False)
+    page = phone.post(f"{page.path}/question", ask="table")
+    assert "To keep this table, check this first" in page.text
+    page = phone.edit(page, "confirm", numbers=[0, 1, 2], pieces=["k5", "b5", "r5"])
+    assert "Keep as the table" in page.text
 
 
-def test_the_right_piece_is_asked_about_after_edits(phone):
+def test_the_right_row_is_asked_about_after_edits(phone):
     page = phone.edit(phone.photograph("k9 | r4 r5?o5 r6"), "remove", number=0)
-    assert page.find(r'id="asks"[^>]*>\s*<form id="doubt-(\d+)"') == "2"
+    assert re.findall(r'name="numbers" value="(\d+)"', page.html) == ["1", "2", "3"]
+
+
+def test_a_cut_row_is_not_judged_even_after_a_player_has_checked(phone):
+    page = phone.photograph("r4 r5 r6 | k1 k2 k3 | b1 b2 !cut_off")
+    for shown in (page, phone.edit(page, "vouch")):
+        assert (shown.state, 'id="question"' in shown.html) == ("partial", False)
+        assert "All 2 whole melds are valid 1 row runs out of the photo." in shown.text
 
 
 def test_a_caution_is_advice_until_a_player_has_checked(phone):

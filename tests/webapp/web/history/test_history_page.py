@@ -109,7 +109,7 @@ def test_training_reads_the_export(keeping, tmp_path, preset, meld):
 def test_a_photo_that_is_not_fully_labelled_is_not_exported(keeping):
     phone = keeping.match()
     phone.edit(phone.photograph("r4 r5"), "append", number=1, piece="r6")
-    phone.edit(phone.photograph("r4 r5?o5 r7"), "change", number=2, piece="r6")
+    phone.edit(phone.photograph("k5 r5?o5 b7"), "change", number=2, piece="b5")
     assert "Kept: 2. Ready to export: 0." in keeping.host.get("/history/").text
 
 
@@ -132,7 +132,7 @@ def test_thinking_time_is_the_mean_of_a_player_s_turns(evening, phone):
 @pytest.mark.parametrize(
     ("seen", "ask", "edit", "reason"),
     [
-        ("r4 r5?o5 r7", "melds", "change", "as a piece or a warning is still unsettled: 1"),
+        ("r4 k9?k6 b1", "melds", "change", "as a piece or a warning is still unsettled: 1"),
         ("r4 r5", "melds", "append", "not by tapping its place in the photo: 1"),
         ("r4", "melds", "remove", "as every piece was removed: 1"),
         ("rack r4", "hint", "change", "until its game is over, as it shows a rack: 1"),
