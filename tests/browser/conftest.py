@@ -50,6 +50,7 @@ def stage(browser, tmp_path, reading_of):
     server.daemon_threads = False  # Closing then waits for the last request.
     threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
     with Room(browser, server) as room:
+        room.services = app.extensions["meldcam"]
         room.lay_out = lambda *seen, **options: laid_out.append(reading_of(*seen, **options))
         yield room
     server.shutdown()

@@ -50,7 +50,7 @@ class Page:
         spoken = re.sub(
             r'<span class="piece[^>]*aria-label="([^"]*)">.*?</span>', r" [\1] ", self.html, flags=re.S
         )
-        spoken = re.sub(r'<div class="keypad">.*?</form>', "", spoken, flags=re.S)
+        spoken = re.sub(r'<div class="keypad".*?</form>', "", spoken, flags=re.S)
         return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", spoken)).split()).replace("\N{MINUS SIGN}", "-")
 
     def find(self, pattern):

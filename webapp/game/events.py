@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from webapp.game.match.game import Game
 from webapp.game.match.state import Match, Moment
 
 
@@ -14,13 +15,27 @@ class Event(Struct, frozen=True, tag=True):
     is_step: ClassVar[bool] = True
     """Whether Undo takes it back."""
 
+    @property
+    def continues_last_step(self) -> bool:
+        """Then one Undo takes back both."""
+        return False
+
     def apply(self, match: Match, at: Moment) -> Match:
         return match
+
+    def replay(self, match: Match, found: Game, at: Moment) -> Match:
+        """Of an event that is no step, after an earlier step was taken back. It happened in `found`."""
+        return self.apply(match, at) if match.game.is_at_turn_of(found) else match
 
 
 class Undone(Event, frozen=True):
     """The latest step was taken back."""
 
+    replays: bool = False
+    """Format 2 put the whole position back, and what followed in its logs rests on that."""
+
 
 class Redone(Event, frozen=True):
     """The latest Undo was taken back."""
+
+    replays: bool = False

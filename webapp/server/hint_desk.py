@@ -2,9 +2,10 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
-from werkzeug.exceptions import ClientDisconnected, ServiceUnavailable
+from werkzeug.exceptions import ClientDisconnected, GatewayTimeout, ServiceUnavailable
 
 from scorer import Move
 from vision.referee import Answer
@@ -56,8 +57,7 @@ class HintDesk:
     def _solve(self, request: HintRequest) -> Answer[Move]:
         if not self._side_process:
             return solve_here(request, HINT_SECONDS)
-        solve = partial(solve_here, request)
-        try:
-            return self._side_process.run(partial(solve, HINT_SECONDS), HINT_SECONDS + _GRACE_SECONDS)
-        except WorkLostError:
-            return self._side_process.run(partial(solve, _HASTY_SECONDS), _GRACE_SECONDS)
+        for seconds in (HINT_SECONDS, _HASTY_SECONDS):
+            with suppress(WorkLostError):
+                return self._side_process.run(partial(solve_here, request, seconds), seconds + _GRACE_SECONDS)
+        raise GatewayTimeout

@@ -28,6 +28,7 @@ from webapp.server.awake import QUIET_SECONDS, keep_awake
 from webapp.server.certificate import tls_context
 from webapp.server.connections import WebServer
 from webapp.server.side_process import SideProcess
+from webapp.storage import reserve
 from webapp.web.services import Services
 
 DEFAULT_PORT = 8413
@@ -51,6 +52,7 @@ def _run(host: str, port: int, data: Path, open_browser: bool) -> None:
         photo_process, hint_process = SideProcess(), SideProcess()
         app = create_app(data, host=host, side_process=photo_process, hint_process=hint_process)
         services = at_end.enter_context(closing(app.extensions["meldcam"]))
+        reserve.set_aside(data)
         server = at_end.enter_context(closing(WebServer(app, listener, services.host_key)))
         for waited_on in (photo_process, hint_process, services.hosting.changes):
             at_end.callback(waited_on.close)

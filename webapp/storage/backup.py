@@ -6,7 +6,7 @@ from pathlib import Path
 
 from webapp.storage.database import Database
 from webapp.storage.faults import StorageError, checked_format, naming_faults
-from webapp.storage.merging import merge
+from webapp.storage.merging import Merged, merge
 
 _NAME = Path("the backup")
 _JOURNAL_FLAGS = slice(18, 20)
@@ -21,10 +21,10 @@ def back_up(database: Database) -> bytes:
         return copy.serialize()
 
 
-def restore(database: Database, content: bytearray) -> list[int]:
+def restore(database: Database, content: bytearray) -> Merged:
     """Adds what a backup, or a database of any format, has and this one lacks. `content` is used up.
 
-    Returns the ids of the matches that gained something. Raises StorageError, and then changes nothing.
+    Raises StorageError, and then changes nothing.
     """
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as other, naming_faults(_NAME):
         # SQLite opens no file in memory whose header says that it has a write-ahead log.

@@ -12,6 +12,7 @@ from webapp.storage.formats import FORMAT
 
 Fault = Literal["busy", "read_only", "disk", "foreign", "damaged", "newer"]
 
+_IN_EVERY_FORMAT = {"settings", "matches", "checks"}
 _MOVE_ASIDE = "Move it out of that folder and start again"
 _SENTENCES: dict[Fault, str] = {
     "busy": "another meldcam is using it. Stop that one, or choose another --data folder.",
@@ -66,10 +67,10 @@ def tables_in(connection: sqlite3.Connection) -> set[str]:
 def checked_format(connection: sqlite3.Connection, path: Path) -> int:
     """0 for an empty database. Raises StorageError for one that this meldcam must leave alone."""
     found, tables = connection.execute("PRAGMA user_version").fetchone()[0], tables_in(connection)
+    if (found or tables) and not (found > 0 and tables >= _IN_EVERY_FORMAT):
+        raise StorageError(path, "foreign")
     if found > FORMAT:
         raise StorageError(path, "newer")
-    if (found or tables) and not (found > 0 and "matches" in tables):
-        raise StorageError(path, "foreign")
     if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
         raise StorageError(path, "damaged")
     return found

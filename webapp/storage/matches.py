@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from threading import Lock
 
@@ -75,15 +76,21 @@ class Matches:
     def append(self, log: Log, rows: Sequence[EventRow]) -> Log:
         if not rows:
             return log
-        for row in rows:
-            self._db.run("INSERT INTO events VALUES (?, ?, ?, ?, ?)", log.match.id, *row)
         longer = self._fold(log, rows)
-        columns: dict[str, object] = {"watched_until": longer.match.game.watched_until}
-        if longer.stamp(GAME, TERMS, RESULTS) > log.length:
-            columns |= summary(longer.match)
-        changes = ", ".join(f"{name} = ?" for name in columns)
-        self._db.run(f"UPDATE matches SET {changes} WHERE id = ?", *columns.values(), log.match.id)
+        self._write(longer.match, rows, summed_up=longer.stamp(GAME, TERMS, RESULTS) > log.length)
         return longer
+
+    def rewrite(self, match: Match, rows: Sequence[EventRow]) -> None:
+        """Gives a match another log, which folds to `match`."""
+        self._db.run("DELETE FROM events WHERE match_id = ?", match.id)
+        self._write(match, rows, summed_up=True)
+
+    def _write(self, match: Match, rows: Sequence[EventRow], summed_up: bool) -> None:
+        for row in rows:
+            self._db.run("INSERT INTO events VALUES (?, ?, ?, ?, ?)", match.id, *row)
+        columns = {"watched_until": match.game.watched_until, **(summary(match) if summed_up else {})}
+        changes = ", ".join(f"{name} = ?" for name in columns)
+        self._db.run(f"UPDATE matches SET {changes} WHERE id = ?", *columns.values(), match.id)
 
     def delete(self, match_id: int) -> None:
         self._db.run("DELETE FROM matches WHERE id = ?", match_id)
@@ -113,6 +120,9 @@ class Matches:
         return log
 
     def _scorecards(self, condition: str, *values: object) -> list[Scorecard]:
-        rows = self._db.run(f"SELECT scorecard FROM matches WHERE {condition}", *values)
+        rows = self._db.run(f"SELECT scorecard, key, copy_of FROM matches WHERE {condition}", *values)
         with naming_faults(self._db.path):
-            return [decode(row["scorecard"], type=Scorecard) for row in rows]
+            return [
+                replace(decode(card, type=Scorecard), first_key=copy_of or key, is_copy=bool(copy_of))
+                for card, key, copy_of in rows
+            ]

@@ -1,12 +1,14 @@
-"""Takes another meldcam database into this one, and loses nothing of either.
+"""Takes another meldcam database into this one, and loses no score of either.
 
-A match is known by its key. If one file has it further on, that one holds. If it went on differently in
-each, both are kept, as two matches.
+A match is known by its key. Where one file's scored games hold the other's, that one holds. Where each has
+scored what the other lacks, both are kept, and the newcomer is marked as a copy.
 """
 
 import sqlite3
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import takewhile
+from typing import NamedTuple
 
 from webapp.game.checks.commands import ShowRuling
 from webapp.game.log import Log
@@ -24,17 +26,33 @@ Rows = Sequence[EventRow]
 _NO_GAME = 0
 
 
-def merge(database: Database, other: sqlite3.Connection) -> list[int]:
-    """Returns the ids of the matches that gained something. `other`, of any format, is upgraded in place.
+class Merged(NamedTuple):
+    gained: list[int]
+    """The ids of the matches that gained something."""
+    copies: int
+    """How many of them are new copies of a match that went on differently here."""
 
-    It is one transaction, and doing it again changes nothing. This database's settings stay.
+
+class _Incoming(NamedTuple):
+    stored: sqlite3.Row
+    rows: Rows
+    match: Match
+
+
+def merge(database: Database, other: sqlite3.Connection) -> Merged:
+    """`other`, of any format, is upgraded in place. This database's settings stay.
+
+    All is read and checked while play goes on. What is new is then written in one transaction, and doing it
+    again changes nothing.
     """
     other.row_factory = sqlite3.Row
     upgrade(other, other.execute("PRAGMA user_version").fetchone()[0])
+    merger = _Merger(database, other)
+    incoming = map(merger.read, other.execute("SELECT * FROM matches ORDER BY id"))
+    news = list(filter(merger.may_add_something, incoming))
     with database.transaction():
-        merger = _Merger(database, other)
-        gained = [merger.take(match) for match in other.execute("SELECT * FROM matches ORDER BY id")]
-    return [match_id for match_id in gained if match_id]
+        gained = list(filter(None, map(merger.take, news)))
+    return Merged(gained, merger.copies)
 
 
 class _Merger:
@@ -43,43 +61,61 @@ class _Merger:
         self._matches, self._checks = Matches(database), Checks(database)
         self._sightings = Sightings(database)
         self._alive = dict(other.execute("SELECT name, value FROM settings").fetchall()).get("alive", 0)
+        self.copies = 0
 
-    def take(self, stored: sqlite3.Row) -> int | None:
+    def read(self, stored: sqlite3.Row) -> _Incoming:
+        """Damage must fail now, and not on a page."""
         sql = "SELECT number, now, date, event FROM events WHERE match_id = ? ORDER BY number"
-        theirs = [EventRow(*row) for row in self._other.execute(sql, [stored["id"]])]
-        log, ours = self._counterpart(stored, theirs)
-        grows = not (ours and _holds_all_of(ours, theirs))
+        rows = [EventRow(*row) for row in self._other.execute(sql, [stored["id"]])]
+        match = _folded(rows)
+        match.require_whole()
+        for row in self._other.execute("SELECT * FROM checks WHERE match_id = ?", [stored["id"]]):
+            check_in(row)
+        return _Incoming(stored, rows, match)
+
+    def may_add_something(self, theirs: _Incoming) -> bool:
+        same = self._matches.with_key(theirs.stored["key"])
+        sql = "SELECT 1 FROM checks WHERE match_id = ?1 UNION SELECT 1 FROM sightings WHERE match_id = ?1"
+        has_pictures = self._other.execute(sql, [theirs.stored["id"]]).fetchone()
+        return bool(has_pictures) or not same or self._matches.rows(same) != theirs.rows
+
+    def take(self, theirs: _Incoming) -> int | None:
+        match, ours = self._counterpart(theirs)
+        common = _common(ours, theirs.rows)
+        grows = not (ours and _holds_all_of(ours, theirs.rows))
         if grows:
-            log = self._replace_log(log.match, ours, theirs)
-        took = self._take_checks(stored, log.match, len(theirs) if grows else _common(ours, theirs))
-        return log.match.id if (grows or took) and not log.match.practice else None
+            match = self._replace_log(match, ours, theirs)
+        took = self._take_checks(theirs.stored, match, len(theirs.rows) if grows else common)
+        return match.id if (grows or took) and not match.practice else None
 
-    def _counterpart(self, stored: sqlite3.Row, theirs: Rows) -> tuple[Log, Rows]:
+    def _counterpart(self, theirs: _Incoming) -> tuple[Match, Rows]:
         """The match here that is a later state of theirs, or else an earlier one, or else a blank one."""
-        first_key = stored["copy_of"] or stored["key"]
-        kin = self._db.run("SELECT id FROM matches WHERE coalesce(copy_of, key) = ?", first_key)
-        states = [
-            (log, self._matches.rows(row["id"])) for row in kin if (log := self._matches.log(row["id"]))
-        ]
-        later = [(log, ours) for log, ours in states if _holds_all_of(ours, theirs)]
-        if found := later or [(log, ours) for log, ours in states if _holds_all_of(theirs, ours)]:
-            return found[0]
-        log = self._matches.blank(new_key() if self._matches.with_key(stored["key"]) else stored["key"])
-        if log.match.key != first_key:
-            self._db.run("UPDATE matches SET copy_of = ? WHERE id = ?", first_key, log.match.id)
-        return log, []
+        key = theirs.stored["key"]
+        first_key = theirs.stored["copy_of"] or key
+        kin = self._db.run("SELECT id, key FROM matches WHERE coalesce(copy_of, key) = ?", first_key)
+        states = [(row, self._matches.rows(row["id"])) for row in kin]
+        later = [(row, ours) for row, ours in states if _holds_all_of(ours, theirs.rows)]
+        for row, ours in later or [(row, ours) for row, ours in states if _holds_all_of(theirs.rows, ours)]:
+            match = theirs.match if ours == theirs.rows else _folded(ours)
+            return replace(match, id=row["id"], key=row["key"]), ours
+        match = self._matches.blank(new_key() if self._matches.with_key(key) else key).match
+        if match.key != first_key:
+            self._db.run("UPDATE matches SET copy_of = ? WHERE id = ?", first_key, match.id)
+        self.copies += bool(kin)
+        return match, []
 
-    def _replace_log(self, match: Match, ours: Rows, theirs: Rows) -> Log:
-        sql = "UPDATE checks SET game = ? WHERE match_id = ? AND game > ?"
-        self._db.run(sql, _NO_GAME, match.id, _common(ours, theirs))
-        self._db.run("DELETE FROM events WHERE match_id = ?", match.id)
-        log = self._matches.append(Log(Match(match.id, match.key)), theirs)
-        if ours and log.match.is_playing:  # Here, that number may be another check's: even a rack's.
-            log = self._matches.perform(log, ShowRuling(None), self._alive)
-        self._checks.delete_outlived(log.match)
-        self._sightings.delete_after(log.match, _common(ours, theirs))
-        self._sightings.delete_outlived(log.match)
-        return self._matches.perform(log, StopForDowntime(), self._alive)
+    def _replace_log(self, old: Match, ours: Rows, theirs: _Incoming) -> Match:
+        common, match = _common(ours, theirs.rows), replace(theirs.match, id=old.id, key=old.key)
+        self._db.run("UPDATE checks SET game = ? WHERE match_id = ? AND game > ?", _NO_GAME, match.id, common)
+        self._matches.rewrite(match, theirs.rows)
+        self._checks.delete_outlived(match)
+        self._sightings.delete_after(match, common)
+        self._sightings.delete_outlived(match)
+        if match.is_playing and (log := self._matches.log(match.id)):
+            if ours:  # Here, that number may be another check's: even a rack's.
+                log = self._matches.perform(log, ShowRuling(None), self._alive)
+            self._matches.perform(log, StopForDowntime(), self._alive)
+        return match
 
     def _take_checks(self, stored: sqlite3.Row, match: Match, common: int) -> bool:
         """`common` events are the same in both logs, so a later stamp names no game here."""
@@ -97,7 +133,6 @@ class _Merger:
         return took
 
     def _take_check(self, row: sqlite3.Row, match_id: int, game: int) -> bool:
-        check_in(row)  # A damaged one must fail now, and not on a page.
         same = "SELECT id, edits FROM checks WHERE match_id = ? AND made = ? AND device = ? AND draft = ?"
         edits = EDIT_LIST.decode(row["edits"])
         for twin in self._db.run(same, match_id, row["made"], row["device"], row["draft"]):
@@ -127,18 +162,27 @@ def _common(ours: Rows, theirs: Rows) -> int:
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(ours, theirs, strict=False)))
 
 
+def _folded(rows: Rows) -> Match:
+    return Log(Match(0, "")).extended(row.record() for row in rows).match
+
+
 def _holds_all_of(log: Rows, other: Rows) -> bool:
-    """Whether `other` adds no step to `log`: at most a pause, or the like."""
+    """Whether `log` has every game that `other` scored since they parted, and is no less far on."""
     common = _common(log, other)
     steps, own_steps = ([row for row in rows[common:] if row.record()[1].is_step] for rows in (other, log))
     if not steps:
         return bool(own_steps) or len(log) >= len(other)
-    if any(row.now != IMPORTED for row in steps):
-        return False
     # Format 1 forgot its steps, so of two states of one match, the later is known only by being further on.
-    later, earlier = (Log(Match(0, "")).extended(row.record() for row in rows).match for rows in (log, other))
-    has_results = later.results[: len(earlier.results)] == earlier.results
-    return has_results and _progress(later) >= _progress(earlier)
+    if not own_steps and any(row.now != IMPORTED for row in steps):
+        return False
+    own, others, shared = _folded(log), _folded(other), _scores(_folded(log[:common]))
+    if not _scores(others) - shared <= _scores(own):
+        return False
+    return not _scores(own) - shared <= _scores(others) or _progress(own) >= _progress(others)
+
+
+def _scores(match: Match) -> set[tuple[int, ...]]:
+    return {(game.number, *game.result.scores.values()) for game in match.games if game.result}
 
 
 def _progress(match: Match) -> tuple[int, ...]:

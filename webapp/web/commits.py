@@ -12,6 +12,7 @@ from webapp.game.commands import Command, Seen
 from webapp.game.log import Log
 from webapp.game.refusals import Stale
 from webapp.game.topics import GAME
+from webapp.storage import reserve
 from webapp.web.services import services
 
 P = ParamSpec("P")
@@ -82,6 +83,17 @@ def tap(view: Callable[P, str]) -> Callable[P, Response]:
         return commit(lambda: view(*args, **kwargs))
 
     return committed
+
+
+def deletion(view: Callable[P, str]) -> Callable[P, Response]:
+    """A `tap` that frees space, and so must work on a full disk."""
+
+    @wraps(view)
+    def with_room(*args: P.args, **kwargs: P.kwargs) -> Response:
+        with reserve.released(services.database.path.parent):
+            return tap(view)(*args, **kwargs)
+
+    return with_room
 
 
 def optional_number(name: str) -> int | None:

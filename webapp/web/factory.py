@@ -4,7 +4,7 @@ import io
 import mimetypes
 from typing import IO, Any
 
-from flask import Flask, Request, Response, send_from_directory, url_for
+from flask import Flask, Request, Response, request, send_from_directory, url_for
 from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader
 from werkzeug.routing import IntegerConverter
 
@@ -14,7 +14,7 @@ from webapp.storage.matches import Matches, new_key
 from webapp.storage.sightings import Sightings
 from webapp.web import access, drawing, features, language, refusals, sentences
 from webapp.web.camera.cameras import Cameras
-from webapp.web.hosting import MOST_BYTES, Hosting
+from webapp.web.hosting import MOST_BYTES, MOST_FORM_BYTES, Hosting
 from webapp.web.match_pages import in_match
 from webapp.web.services import Services
 
@@ -61,6 +61,7 @@ def build_app(database: Database, hosting: Hosting) -> Flask:
     app.config.update(MAX_CONTENT_LENGTH=MOST_REQUEST_BYTES)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.extensions["meldcam"] = _open_services(database, hosting)
+    app.before_request(_limit_forms)
     for part in (language, access, refusals, sentences):
         part.init_app(app)
     for blueprint in (in_match(features.blueprints(in_a_match=True)), *features.blueprints(in_a_match=False)):
@@ -72,6 +73,11 @@ def build_app(database: Database, hosting: Hosting) -> Flask:
         static=lambda name: url_for("static", filename=name),
     )
     return app
+
+
+def _limit_forms() -> None:
+    if request.mimetype != "multipart/form-data":
+        request.max_content_length = MOST_FORM_BYTES
 
 
 def _open_services(database: Database, hosting: Hosting) -> Services:

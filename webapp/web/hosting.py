@@ -13,6 +13,8 @@ from webapp.game.checks.verdicts import Solver
 MOST_MEGABYTES = 30
 MOST_BYTES = MOST_MEGABYTES * 10**6
 """Of one photo."""
+MOST_FORM_BYTES = 100_000
+"""Of one without a file."""
 MOST_PER_MINUTE = 30
 """Photos for each match."""
 MOST_BACKUP_BYTES = 500 * 10**6

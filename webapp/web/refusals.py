@@ -131,6 +131,10 @@ def _explain(error: Exception) -> tuple[str, int]:
             return _("There is nothing here, or not any longer."), 404
         case HTTPException(code=503):
             return _("Too many hints are being worked out. Try again in a few seconds."), 503
+        case HTTPException(code=504):
+            return _("The computer is too busy to work out a hint. Try again in a few seconds."), 504
+        case HTTPException(code=413) if request.mimetype != "multipart/form-data":
+            return _("That form is too long, so nothing was changed."), 413
         case HTTPException(code=413):
             return sentences.photo_too_large(), 413
         case HTTPException(code=int(status)) if status < 500:

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from werkzeug.exceptions import ClientDisconnected, ServiceUnavailable
+from werkzeug.exceptions import ClientDisconnected, GatewayTimeout, ServiceUnavailable
 
 from scorer import CLASSIC, format_pieces
 from webapp.game.checks.verdicts import HintRequest
@@ -87,3 +87,8 @@ def test_a_hint_whose_process_was_lost_gets_a_quick_answer(position):
     desk = HintDesk(worker := Worker(losses=1), bool)
     assert laid(desk(position("r4 r5 r6"))) == "r4 r5 r6"
     assert worker.budgets == [3, 0.2]
+
+
+def test_a_hint_that_is_lost_twice_is_refused_in_words(position):
+    with pytest.raises(GatewayTimeout):
+        HintDesk(Worker(losses=2), bool)(position("r4 r5 r6"))

@@ -88,3 +88,11 @@ def test_damage_inside_an_old_match_is_named_on_its_page_and_play_goes_on(evenin
     evening.restart(clock_reads=5)
     assert "damaged. Stop meldcam, move meldcam.sqlite3" in evening.host.get(page).text
     assert phone.tap("start").clock[0] == "running"
+
+
+def test_another_programs_file_is_not_taken_for_a_newer_one(tmp_path):
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as other:
+        other.executescript("CREATE TABLE matches (home, away); PRAGMA user_version = 70")
+    with pytest.raises(StorageError) as refusal:
+        Database(tmp_path)
+    assert refusal.value.fault == "foreign"

@@ -8,13 +8,18 @@ from webapp.game.checks.check import Question
 from webapp.game.checks.commands import ShowRuling
 from webapp.game.checks.corrections import NewRow, Vouch
 from webapp.game.checks.draft import Draft
+from webapp.game.log import Log
 from webapp.game.match.commands import scoring, turns
-from webapp.game.match.commands.course import NextGame, StartMatch
+from webapp.game.match.commands.course import EndMatch, NextGame, StartMatch, Undo
+from webapp.game.match.scorecard import records
 from webapp.game.match.terms import Player, Terms
+from webapp.storage.backup import back_up, restore
 from webapp.storage.checks import Checks
 from webapp.storage.database import Database
+from webapp.storage.faults import StorageError
 from webapp.storage.matches import Matches
 from webapp.storage.merging import merge
+from webapp.web.history.exports import to_csv
 
 START = StartMatch((Player("Ana"), Player("Ben")), Terms(), 0)
 FORMAT_1 = Path(__file__).with_name("formats").joinpath("1.sql").read_text("utf-8")
@@ -43,7 +48,7 @@ class Store:
     def take(self, other):
         with closing(sqlite3.connect(":memory:")) as copy:
             copy.executescript(other) if isinstance(other, str) else other.database.copy_into(copy)
-            return merge(self.database, copy)
+            return merge(self.database, copy).gained
 
     def wins(self):
         return sorted([result.scores["Ana"] for result in card.results] for card in self.matches.played())
@@ -86,6 +91,69 @@ def test_a_match_that_went_on_in_both_is_kept_twice_and_no_more(shared):
     assert laptop.take(phone) == [2]
     phone.take(laptop)
     assert laptop.wins() == phone.wins() == [[5, 6], [5, 7, 8]]
+    cards = laptop.matches.played()
+    assert [card.is_copy for card in cards] == [True, False]
+    assert [(record.games, record.points) for record in records(cards)] == [(4, 26), (4, -26)]
+    assert to_csv(cards).count(b"Ana") == 4
+    laptop.matches.delete(1)
+    assert records(laptop.matches.played())[0].games == 3
+
+
+@pytest.mark.parametrize("tap", [turns.EndTurn(), turns.AddTime(), Undo(), EndMatch(), scoring.GoOut(2, 1)])
+def test_a_tap_that_scored_nothing_makes_no_second_match(shared, tap):
+    laptop, phone = shared
+    key = phone.match.key
+    phone.do(tap)
+    laptop.play(6)
+    assert (laptop.take(phone), phone.take(laptop), phone.take(laptop)) == ([], [1], [])
+    assert (laptop.wins(), phone.wins(), phone.match.key) == ([[5, 6]], [[5, 6]], key)
+
+
+def test_a_match_that_was_ended_or_scored_alike_on_both_stays_one(shared):
+    for store in shared:
+        store.play(6)
+        store.do(EndMatch())
+    laptop, phone = shared
+    assert (laptop.take(phone), laptop.wins()) == ([], [[5, 6]])
+
+
+def test_a_correction_at_home_replaces_the_score_elsewhere(shared):
+    laptop, phone = shared
+    phone.do(turns.EndTurn())
+    laptop.do(scoring.TypeTotal(1, 1, "9"), scoring.ConfirmScores(1, "9 -9"))
+    assert (laptop.take(phone), phone.take(laptop), phone.wins()) == ([], [1], [[9]])
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "DELETE FROM events WHERE number = 3",
+        "DELETE FROM events",
+        """UPDATE events SET event = '{"type":"Undone"}' WHERE number = 2""",
+        """UPDATE events SET event = '{"type":"Redone"}' WHERE number = 1""",
+        """UPDATE events SET event = '{"type":"StarterChosen","seat":7}' WHERE number = 6""",
+        """UPDATE events SET event = '{"type":"WentOut","game":9,"seat":0}' WHERE number = 2""",
+    ],
+)
+def test_a_backup_whose_log_does_not_fold_is_damaged(shared, damage):
+    laptop, phone = shared
+    laptop.database.run(damage)
+    with pytest.raises(StorageError) as refusal:
+        restore(phone.database, bytearray(back_up(laptop.database)))
+    assert (refusal.value.fault, phone.wins()) == ("damaged", [[5]])
+
+
+def test_a_backup_is_folded_before_the_write_transaction_begins(shared, monkeypatch):
+    laptop, _ = shared
+    content, folded_inside = bytearray(back_up(laptop.database)), []
+    extended = Log.extended
+
+    def watched(log, records):
+        folded_inside.append(laptop.database._connection.in_transaction)
+        return extended(log, records)
+
+    monkeypatch.setattr(Log, "extended", watched)
+    assert (restore(laptop.database, content).gained, folded_inside) == ([], [False])
 
 
 def test_checks_of_both_are_kept_and_no_rack_comes_onto_the_tablet(shared):

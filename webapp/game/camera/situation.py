@@ -62,7 +62,7 @@ def _endings(log: Log) -> Iterator[Ending]:
     timed_out = {
         step.origin.game.position.stamp
         for step in islice(log.done, 2 * _ENDINGS)
-        if isinstance(step.event, TurnEnded) and step.origin.game.phase(step.now) == "over"
+        if isinstance(step.event, TurnEnded) and step.origin.game.phase(step.left.now) == "over"
     }
     ended = position.stamp
     for turn in position.ended:

@@ -63,7 +63,7 @@ class KeepTable(Command):
             raise Refused("lacks_pieces", pieces=lacking)
         legal_turn = question.ask == "turn" and judge(check).state == "legal"
         if question.ends_turn:
-            yield TurnEnded(table=table, opened=legal_turn)
+            yield TurnEnded(table=table, opened=legal_turn, clears_sheet=True)
         elif legal_turn and question.seat not in match.game.position.opened:
             yield TableKept(table, opened_by=question.seat)
         elif not (match.game.position.table_is_current and kept.melds == table):
@@ -138,5 +138,5 @@ class ChangeCheck(Command):
 
 
 def require_hints(match: Match) -> None:
-    if not match.terms.hints:
+    if not match.game.terms.hints:
         raise Refused("no_hints")

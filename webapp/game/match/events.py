@@ -7,8 +7,9 @@ from msgspec import field
 from scorer import GameScore, Table
 from webapp.game.events import Event
 from webapp.game.match.clock import Clock, StopReason
+from webapp.game.match.game import Game
 from webapp.game.match.position import KeptTable
-from webapp.game.match.score_sheet import Entry
+from webapp.game.match.score_sheet import Entry, Sheet
 from webapp.game.match.state import Match, Moment
 from webapp.game.match.terms import Player, Terms
 
@@ -59,6 +60,9 @@ class RematchStarted(Event, frozen=True):
     def apply(self, match: Match, at: Moment) -> Match:
         return replace(match, rematch=self.key)
 
+    def replay(self, match: Match, found: Game, at: Moment) -> Match:
+        return self.apply(match, at) if match.finished else match
+
 
 class GameDealt(Event, frozen=True):
     starter: str
@@ -93,6 +97,10 @@ class StarterChosen(Event, frozen=True):
 
     def apply(self, match: Match, at: Moment) -> Match:
         return match.with_game(match.game.with_position(starter=self.seat, seat=self.seat))
+
+    def replay(self, match: Match, found: Game, at: Moment) -> Match:
+        seat = _seat_now(self.seat, found, match.game)
+        return match if seat is None or match.game.position.begun else StarterChosen(seat).apply(match, at)
 
 
 class ClockStarted(Event, frozen=True):
@@ -130,11 +138,15 @@ class TurnEnded(Event, frozen=True):
     """As the turn left it, if that was kept."""
     opened: bool = False
     """The turn was judged legal, so its player has opened."""
+    clears_sheet: bool = False
+    """Totals written before this turn are out of date. Format 2 left them."""
 
     def apply(self, match: Match, at: Moment) -> Match:
         game, position = match.game, match.game.position
         if self.opened:
             game = game.with_opened(position.seat, position.turn)
+        if self.clears_sheet:
+            game = replace(game, sheet=Sheet.blank(len(game.players)))
         game = game.next_turn(at.number, at.now, self.drew)
         return match.with_game(game if self.table is None else game.with_table(self.table, at.number))
 
@@ -159,11 +171,28 @@ class HintTaken(Event, frozen=True):
         game = match.game
         return match.with_game(replace(game, hints=(*game.hints, (game.position.turn, self.seat))))
 
+    def replay(self, match: Match, found: Game, at: Moment) -> Match:
+        """What was seen cannot be taken back, even with its turn."""
+        game, seat = match.game, _seat_now(self.seat, found, match.game)
+        hints = () if seat is None else ((found.position.turn, seat),)
+        return match.with_game(replace(game, hints=game.hints + hints))
+
+
+class PoolRanOut(Event, frozen=True):
+    def apply(self, match: Match, at: Moment) -> Match:
+        return match.with_game(match.game.stopped_for_scoring(at.now))
+
 
 class RackEntered(Event, frozen=True):
     game: int
     seat: int
     entry: Entry
+    amends: bool = False
+    """The last entry was this total half typed."""
+
+    @property
+    def continues_last_step(self) -> bool:
+        return self.amends
 
     def apply(self, match: Match, at: Moment) -> Match:
         game = match.games[self.game - 1].stopped_for_scoring(at.now)
@@ -183,10 +212,13 @@ class GameScored(Event, frozen=True):
     game: int
     result: GameScore
     ends_match: bool = False
+    reopens_match: bool = False
+    """The correction leaves the match short of the finish line at which it ended."""
 
     def apply(self, match: Match, at: Moment) -> Match:
         game = replace(match.games[self.game - 1].stopped(at.now), result=self.result)
-        return replace(match.with_game(game), finished=match.finished or self.ends_match)
+        match = replace(match.with_game(game), finished=match.finished or self.ends_match)
+        return MatchReopened().apply(match, at) if self.reopens_match else match
 
 
 class PositionImported(Event, frozen=True):
@@ -213,3 +245,13 @@ class PositionImported(Event, frozen=True):
             shown=self.shown,
         )
         return match.with_game(replace(game, clock=self.clock))
+
+
+def _seat_now(seat: int, was: Game, game: Game) -> int | None:
+    """Of that player, if it is the same game. It may since have been dealt under other names or seats."""
+    name = was.players[seat]
+    if game.number != was.number:
+        return None
+    if name in game.players:
+        return game.players.index(name)
+    return seat if seat < len(game.players) and game.players[seat] not in was.players else None

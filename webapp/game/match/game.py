@@ -61,7 +61,10 @@ class Game:
 
     @property
     def is_counting_racks(self) -> bool:
-        return self.position.scoring and not (self.is_over or self.clock.running or self.sheet.is_blank)
+        return self.position.scoring and not (self.is_over or self.clock.running)
+
+    def is_at_turn_of(self, other: "Game") -> bool:
+        return (self.number, self.position.turn) == (other.number, other.position.turn)
 
     @property
     def turns(self) -> list[Turn]:

@@ -59,7 +59,7 @@ class Position:
     """The check whose ruling is on the tablet."""
     challenged: bool = False
     scoring: bool = False
-    """The score sheet has been written on since the clock last started."""
+    """The score sheet has been opened since the clock last started."""
 
     @property
     def table_is_current(self) -> bool:

@@ -34,9 +34,13 @@ class Sheet:
     marked_out: int | None = None
     """That seat's entry does not count, but is still there if the mark moves on."""
 
+    @classmethod
+    def blank(cls, seats: int) -> "Sheet":
+        return cls((Entry(),) * seats)
+
     @property
     def is_blank(self) -> bool:
-        return self.marked_out is None and all(entry == Entry() for entry in self.entries)
+        return self == self.blank(len(self.entries))
 
     def with_entry(self, seat: int, entry: Entry) -> "Sheet":
         entries = (*self.entries[:seat], entry, *self.entries[seat + 1 :])

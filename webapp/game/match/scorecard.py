@@ -1,7 +1,7 @@
 """What the history needs of a match, so that no log is read to list it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from scorer import GameScore, RuleSet, Standing, name_key
@@ -41,6 +41,9 @@ class Scorecard:
     terms: Terms
     games: tuple[ScoredGame, ...]
     finished: bool
+    first_key: str = field(default="", compare=False)
+    """Shared by the copies of a match that went on differently in two files."""
+    is_copy: bool = False
 
     @classmethod
     def of(cls, match: Match) -> "Scorecard":
@@ -131,10 +134,25 @@ def with_one_spelling(cards: Sequence[Scorecard]) -> list[Scorecard]:
     ]
 
 
+def counted_once(cards: Sequence[Scorecard]) -> list[Scorecard]:
+    """Without the games that a copy of a match shares with an earlier one."""
+    owners: dict[tuple[object, ...], int] = {}
+
+    def is_own(card: Scorecard, game: ScoredGame) -> bool:
+        name = (card.first_key or card.id, game.number, *game.result.scores.values())
+        return owners.setdefault(name, card.id) == card.id
+
+    own = {
+        c.id: tuple(game for game in c.games if is_own(c, game)) for c in sorted(cards, key=lambda c: c.id)
+    }
+    return [replace(card, games=own[card.id]) for card in cards]
+
+
 def records(cards: Sequence[Scorecard]) -> list[PlayerRecord]:
     """Best first."""
     by_name: dict[str, PlayerRecord] = {}
-    for card in with_one_spelling(cards):
+    cards = with_one_spelling(cards)
+    for card in counted_once(cards):
         for game in card.games:
             for name, points in game.result.scores.items():
                 record = by_name.setdefault(name, PlayerRecord(name))
@@ -142,6 +160,6 @@ def records(cards: Sequence[Scorecard]) -> list[PlayerRecord]:
                 record.games_won += name in game.result.winners
                 record.points += points
                 record.thinking += game.thinking.get(name, Thinking())
-        for name in card.winners:
-            by_name[name].matches_won += 1
+    for name in (name for card in cards for name in card.winners):
+        by_name[name].matches_won += 1
     return sorted(by_name.values(), key=lambda record: (-record.games_won, -record.points))

@@ -7,7 +7,7 @@ from datetime import datetime
 from scorer import GameScore, Standing, standings
 from webapp.game.match.game import Game
 from webapp.game.match.position import Position
-from webapp.game.match.score_sheet import Entry, Sheet
+from webapp.game.match.score_sheet import Sheet
 from webapp.game.match.terms import Player, Terms, playing
 
 
@@ -71,6 +71,14 @@ class Match:
         games, points = self.terms.finish_games, self.terms.finish_points
         return 0 < games <= len(self.results) or any(0 < points <= row.points for row in self.standings)
 
+    def require_whole(self) -> None:
+        """Events check nothing, so a damaged file's can name seats that no game has. Raises ValueError."""
+        fitting = (
+            0 <= game.position.seat < len(game.players) == len(game.sheet.entries) for game in self.games
+        )
+        if not (self.games and all(fitting)):
+            raise ValueError("the events make no match")
+
     def numbered(self, number: int) -> Game | None:
         return self.games[number - 1] if 1 <= number <= len(self.games) else None
 
@@ -98,7 +106,7 @@ class Match:
             players=names,
             extra_seconds=tuple(player.extra_seconds for player in seated),
             position=Position(starter=seat, seat=seat, stamp=at.number),
-            sheet=Sheet((Entry(),) * len(names)),
+            sheet=Sheet.blank(len(names)),
         )
         return self.with_game(game)
 

@@ -37,14 +37,14 @@ def restore() -> Response:
     try:
         with request.files["backup"].stream as upload:
             content = bytearray(upload.read())
-        gained = backup.restore(services.database, content)
+        merged = backup.restore(services.database, content)
     except RequestEntityTooLarge as error:
         raise Refusal(backup_too_large(), 413) from error
     except StorageError as error:
         raise Refusal(f"{_why_not(error)} {_('Nothing was changed.')}", 422) from error
-    for match_id in gained:
+    for match_id in merged.gained:
         services.hosting.changes.publish(match_id)
-    return redirect(url_for("history.show", restored=len(gained)), 303)
+    return redirect(url_for("history.show", restored=len(merged.gained), copies=merged.copies or None), 303)
 
 
 def _why_not(error: StorageError) -> str:

@@ -26,6 +26,8 @@ def describe(step: Step) -> str:
             return _("%(name)s has not opened", name=isolated(game.players[event.seat]))
         case events.PlayerLeft():
             return _("%(name)s left", name=isolated(game.players[event.seat]))
+        case events.PoolRanOut():
+            return _("the pool ran out")
         case events.WentOut():
             return _("%(name)s went out", name=isolated(games[event.game - 1].players[event.seat]))
         case events.RackEntered():

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from webapp.game.match.scorecard import Scorecard
+from webapp.game.match.scorecard import Scorecard, counted_once
 
 _CSV_COLUMNS = ("match", "preset", "game", "started", "seat", "player", "rack", "score", "won")
 _FORMULA_STARTS = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
@@ -28,10 +28,10 @@ def to_json(cards: Sequence[Scorecard]) -> dict[str, Any]:
                     **game.result.to_json(),
                     "rules": game.rules.to_dict(),
                 }
-                for game in card.games
+                for game in own.games
             ],
         }
-        for card in cards
+        for card, own in zip(cards, counted_once(cards), strict=True)
     ]
     return {"format": 1, "matches": matches}
 
@@ -40,7 +40,7 @@ def to_csv(cards: Sequence[Scorecard]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(_CSV_COLUMNS)
-    for card in cards:
+    for card in counted_once(cards):
         for game in card.games:
             when, result = (card.id, game.rules.preset, game.number, _date(game.started)), game.result
             for seat, (name, score) in enumerate(result.scores.items(), 1):

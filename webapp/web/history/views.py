@@ -10,7 +10,7 @@ from flask import Blueprint, Response, render_template, request, send_file, url_
 
 from webapp.game.checks.check import Check
 from webapp.game.match.scorecard import Scorecard, records, with_one_spelling
-from webapp.web.commits import tap
+from webapp.web.commits import deletion, tap
 from webapp.web.history import dataset, exports
 from webapp.web.services import services
 
@@ -81,14 +81,14 @@ def keep_photos() -> str:
 
 
 @blueprint.post("/delete-photos")
-@tap
+@deletion
 def delete_photos() -> str:
     services.checks.delete_kept()
     return url_for(".show")
 
 
 @blueprint.post("/<int:number>/delete")
-@tap
+@deletion
 def delete_match(number: int) -> str:
     services.matches.delete(number)
     services.cameras.remove(number)

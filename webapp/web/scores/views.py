@@ -1,14 +1,24 @@
 """Scoring a game, and the standings of the match."""
 
 from flask import Blueprint, abort, g, render_template, request, url_for
+from werkzeug import Response
 
 from webapp.game.checks.check import Check
 from webapp.game.checks.verdicts import judge
-from webapp.game.match.commands.scoring import ConfirmScores, CountRack, GoOut, MarkUnopened, TypeTotal
+from webapp.game.match.commands.scoring import (
+    ConfirmScores,
+    CountRack,
+    CountRacks,
+    DropHalfTyped,
+    GoOut,
+    MarkUnopened,
+    TypeTotal,
+)
 from webapp.game.match.game import Game
 from webapp.game.match.scorecard import Scorecard
+from webapp.game.refusals import Refused
 from webapp.web.checks.views import own_check
-from webapp.web.commits import attempt, number_field, perform, tap
+from webapp.web.commits import attempt, commit, number_field, perform, tap
 from webapp.web.scores.sheet import SheetView
 from webapp.web.services import services
 
@@ -43,10 +53,24 @@ def _unless_on_clock(page: str) -> str:
 
 
 @blueprint.post("/games/<int:number>/total")
+def enter_total(number: int) -> Response:
+    def enter(command: type[TypeTotal]) -> str:
+        perform(command(_game(number).number, number_field("seat"), request.form["total"]))
+        return _unless_on_clock(url_for(".show", number=number))
+
+    try:
+        return commit(lambda: enter(TypeTotal))
+    except Refused as refusal:
+        if refusal.code == "bad_total":
+            commit(lambda: enter(DropHalfTyped))
+        raise
+
+
+@blueprint.post("/count-racks")
 @tap
-def enter_total(number: int) -> str:
-    perform(TypeTotal(_game(number).number, number_field("seat"), request.form["total"]))
-    return _unless_on_clock(url_for(".show", number=number))
+def count_racks() -> str:
+    attempt(CountRacks())
+    return url_for("match.clock.show")
 
 
 @blueprint.post("/games/<int:number>/out")

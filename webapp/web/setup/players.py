@@ -3,6 +3,8 @@
 from flask import Blueprint, g, render_template, request, url_for
 
 from webapp.game.match.commands.course import Revise
+from webapp.game.match.scorecard import Scorecard
+from webapp.game.topics import TERMS
 from webapp.web.commits import perform, tap
 from webapp.web.services import services
 from webapp.web.setup import terms_form
@@ -12,7 +14,9 @@ blueprint = Blueprint("players", __name__)
 
 @blueprint.get("/players")
 def show() -> str:
-    return render_template("setup/players.html", terms=g.match.terms, **terms_form.context())
+    known = services.matches.played() if g.is_host else [Scorecard.of(g.match)]
+    context = terms_form.context(known)
+    return render_template("setup/players.html", terms=g.match.terms, revised=g.log.stamp(TERMS), **context)
 
 
 @blueprint.post("/players")

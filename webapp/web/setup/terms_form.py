@@ -1,5 +1,6 @@
 """The form of players and terms, with which a match is set up or revised."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
@@ -10,18 +11,17 @@ from flask import abort, request
 from scorer import PRESETS, RuleSet, rules_from_dict
 from scorer.rules import CHOICES, LIMITS, SWITCHES
 from webapp.game.match import terms
-from webapp.game.match.scorecard import spellings
+from webapp.game.match.scorecard import Scorecard, spellings
 from webapp.game.match.terms import ClockKind, Player, Presence, Terms, tidy_name
-from webapp.web.services import services
 
 
-def context() -> dict[str, Any]:
-    """What terms.html needs."""
+def context(known: Iterable[Scorecard]) -> dict[str, Any]:
+    """What terms.html needs. It offers the names in the `known` matches."""
     return {
         "presets": PRESETS,
         "limits": LIMITS | terms.LIMITS,
         "longest_name": terms.LONGEST_NAME,
-        "known_names": list(spellings(services.matches.played()).values()),
+        "known_names": list(spellings(known).values()),
     }
 
 

@@ -17,13 +17,13 @@ blueprint = Blueprint("setup", __name__)
 
 @blueprint.get("/new")
 def show() -> str:
-    cards = services.matches.played(most=1)
+    cards = services.matches.played()
     return render_template(
         "setup/setup.html",
         players=playing(cards[0].players) if cards else (),
         terms=cards[0].terms if cards else Terms(),
         seats=MAX_PLAYERS,
-        **terms_form.context(),
+        **terms_form.context(cards),
     )
 
 

@@ -7,7 +7,10 @@ const root = document.documentElement;
 /** A sentence that the server has translated. */
 export const word = (name) => document.getElementById("words").dataset[name];
 
+let wasOutOfTouch = false;
+
 export function say(message) {
+  if (message === word("unsent")) wasOutOfTouch = true;
   document.getElementById("message-text").textContent = message;
   document.getElementById("message").hidden = !message;
 }
@@ -35,6 +38,8 @@ export async function takeIn(response, own = false) {
     if (!document.contains(top) && top.id !== document.querySelector("main > *").id) scrollTo(0, 0);
   }
   if (document.getElementById("message-text").textContent === word("unsent")) say("");
+  if (wasOutOfTouch) announce("reconnected");
+  wasOutOfTouch = false;
   noteAnswer(response.headers.get("X-Now"), own);
   announce("refreshed", { clock: response.headers.get("X-Clock"), arrived });
 }

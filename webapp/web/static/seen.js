@@ -3,35 +3,21 @@
 // been on the screen for a moment, or when it is the answer to their own tap.
 
 const REACTION_MS = 450;
-const FINGER_PX = 40;
 
 const shown = () => document.getElementById("page").dataset.seen;
 
 let seen = shown();
 let hostTime = { now: Number(document.documentElement.dataset.now), date: Date.now() };
-let lastTap = { time: -Infinity };
-let tap = lastTap;
 
 /** After each answer from the server. `own` is whether it answers this device's tap. */
 export function noteAnswer(now, own) {
   const length = shown();
-  const settle = () => (seen = length && String(Math.max(seen, length)));
+  // A log gets shorter when the data file is swapped, or a backup replaces it.
+  const settle = () => (seen = length && String(Math.min(Math.max(seen, length), shown())));
   if (now) hostTime = { now: Number(now), date: Date.now() };
   if (own) settle();
   else setTimeout(settle, REACTION_MS);
 }
-
-// The second half of a double tap was aimed at what the first half saw.
-document.addEventListener(
-  "click",
-  ({ clientX: x, clientY: y, timeStamp: time, isTrusted }) => {
-    if (!isTrusted) return;
-    const isRepeat = time - lastTap.time < REACTION_MS && Math.hypot(x - lastTap.x, y - lastTap.y) < FINGER_PX;
-    tap = { x, y, time, seen: isRepeat ? lastTap.seen : seen };
-    if (!isRepeat) lastTap = tap;
-  },
-  true,
-);
 
 /** In seconds. The date, unlike performance.now, runs on while a device sleeps. */
 export const hostNow = () => hostTime.now + (Date.now() - hostTime.date) / 1000;
@@ -39,7 +25,7 @@ export const hostNow = () => hostTime.now + (Date.now() - hostTime.date) / 1000;
 /** A form that names its own `seen` keeps it. Typing goes by the page as it is, since it shows the outcome. */
 export function stamp(body, typed = false) {
   if (!seen) return body;
-  if (!body.has("seen")) body.set("seen", typed ? shown() : tap.seen || seen);
+  if (!body.has("seen")) body.set("seen", typed ? shown() : seen);
   body.set("tapped", hostNow());
   return body;
 }

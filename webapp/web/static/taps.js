@@ -11,35 +11,59 @@ let queue = Promise.resolve();
 // crypto.randomUUID needs HTTPS; getRandomValues does not.
 const newToken = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
+/** Gives "taken", "refused" or "unsent". */
 async function deliver(url, body, ms) {
   const headers = { "X-Tap": newToken() };
   for (let attempt = 1; attempt <= TRIES; attempt++) {
     try {
       const response = await fetchWithin(ms * attempt, url, { method: "POST", body, headers });
-      if (!response.ok) return say(await response.text());
-      if (new URL(response.url).pathname !== location.pathname) return location.assign(response.url);
-      say("");
-      return await takeIn(response, true);
+      say(response.ok ? "" : await response.text());
+      if (!response.ok) return "refused";
+      if (new URL(response.url).pathname !== location.pathname) location.assign(response.url);
+      else await takeIn(response, true);
+      return "taken";
     } catch {
       await pause(attempt * 600);
     }
   }
   say(word("unsent"));
+  return "unsent";
 }
 
-export function send(url, body, ms = TAP_MS) {
-  queue = queue.then(() => deliver(url, body, ms));
-  return queue;
-}
+const inTurn = (work) => (queue = queue.then(work));
+
+export const send = (url, body, ms = TAP_MS) => inTurn(() => deliver(url, body, ms));
 
 const fields = (form) => new URLSearchParams([...new FormData(form)]);
 
 export const post = (url, values) => send(url, stamp(new URLSearchParams(values)));
 
+// Forms without a button save as they are filled in. `unsaved` keeps morph from putting old values back.
+const unsavedForms = () => [...document.querySelectorAll("[data-autosave]")].filter((form) => form.unsaved);
+
+/** Gives whether the server now holds what the form showed. One that was not reached stays unsaved. */
+async function save(form) {
+  const typing = form.unsaved;
+  if (!typing) return true;
+  const outcome = await deliver(form.getAttribute("action"), stamp(fields(form), true), TAP_MS);
+  if (outcome !== "unsent" && form.unsaved === typing) {
+    form.unsaved = null;
+    form.reset();
+    // Further keys would be added to the stored value.
+    if (outcome === "refused") for (const field of form.querySelectorAll(":focus")) field.blur();
+  }
+  return outcome === "taken";
+}
+
+/** A tap rests on what was typed before it, and is dropped if that cannot be saved. */
 function submit(form, button) {
   const body = stamp(fields(form));
   if (button.name) body.append(button.name, button.value);
-  return send(button.getAttribute("formaction") || form.getAttribute("action"), body);
+  const typed = unsavedForms().map((each) => inTurn(() => save(each)));
+  return inTurn(async () => {
+    if ((await Promise.all(typed)).includes(false) || form.hasAttribute("data-autosave")) return;
+    await deliver(button.getAttribute("formaction") || form.getAttribute("action"), body, TAP_MS);
+  });
 }
 
 // Safari has event.submitter only from 15.4. Enter in a field clicks the form's first button, if it has one.
@@ -60,26 +84,13 @@ document.addEventListener("submit", (event) => {
   submit(form, button).then(() => setTimeout(() => button.removeAttribute("aria-disabled"), 500));
 });
 
-/** What the server holds, which differs from what was typed if it refused that. */
-function showSaved(form) {
-  for (const tick of form.querySelectorAll("[type=checkbox]")) tick.checked = tick.defaultChecked;
-}
-
-// Forms without a button save as they are filled in. `unsaved` keeps morph from putting old values back.
 document.addEventListener("input", ({ target }) => {
   const { form } = target;
   if (!form || !form.hasAttribute("data-autosave")) return;
   clearTimeout(form.unsaved);
-  const save = async () => {
-    await queue;
-    if (form.unsaved !== timer) return;
-    await send(form.getAttribute("action"), stamp(fields(form), true));
-    if (form.unsaved !== timer) return;
-    form.unsaved = null;
-    showSaved(form);
-  };
-  const timer = setTimeout(save, target.type === "number" ? TYPING_MS : 0);
-  form.unsaved = timer;
+  form.unsaved = setTimeout(() => inTurn(() => save(form)), target.type === "number" ? TYPING_MS : 0);
 });
+
+document.addEventListener("reconnected", () => unsavedForms().forEach((form) => inTurn(() => save(form))));
 
 document.getElementById("message-close").addEventListener("click", () => say(""));

@@ -94,7 +94,7 @@ def test_undoing_the_first_kept_table_forgets_it(evening):
     phone = evening.match()
     phone.post(f"{phone.photograph(OPENING, 'table').path}/accept")
     phone.tap("start")
-    assert phone.tap("undo").clock == ("paused", 60)
+    assert phone.tap("undo").clock == ("running", 60)
     assert "No table has been kept" in phone.get("table").text
 
 

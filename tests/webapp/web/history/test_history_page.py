@@ -5,6 +5,9 @@ import zipfile
 
 import pytest
 
+from webapp.storage import reserve
+from webapp.storage.faults import DiskFullError
+
 AWKWARD = ["=1+1", '<b>"Zoë",</b>', "x'); DROP TABLE games;--", "a;@b"]
 
 
@@ -144,3 +147,18 @@ def test_a_kept_photo_that_cannot_be_exported_says_why(evening, phone, seen, ask
     page = evening.host.get("/history/").text
     assert "Kept: 1. Ready to export: 0." in page
     assert reason in page
+
+
+def test_a_match_can_be_deleted_on_a_full_disk(evening, phone, monkeypatch):
+    reserve.set_aside(evening.folder)
+    (kept_free,), run = evening.folder.glob("reserve*"), evening.services.database.run
+
+    def on_a_full_disk(sql, *values):
+        if sql.startswith(("DELETE", "INSERT")) and kept_free.exists():
+            raise DiskFullError
+        return run(sql, *values)
+
+    monkeypatch.setattr(evening.services.database, "run", on_a_full_disk)
+    assert phone.tap("end").status == 507
+    assert evening.host.post("/history/1/delete").status == 200
+    assert (evening.services.matches.played(), kept_free.exists()) == ([], True)

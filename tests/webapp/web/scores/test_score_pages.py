@@ -174,3 +174,18 @@ def test_of_players_level_on_games_the_chart_has_the_leader_on_top(phone):
     phone.post("games", after=1)
     labels = re.findall(r'<text x="285" y="([\d.]+)">(\w+)', phone.score(30, 0, 30, game=2).html)
     assert [name for _, name in sorted(labels, key=lambda label: float(label[0]))] == ["Ben", "Ana", "Cal"]
+
+
+def test_a_refused_total_takes_its_first_digits_with_it(evening, phone):
+    for total in ("35", "3", "34", "344", "3444"):
+        page = phone.post("games/1/total", seat=1, total=total)
+    assert (page.status, evening.services.matches.log(1).match.game.sheet.entries[1].total) == (400, 35)
+
+
+def test_an_abandoned_game_is_not_one_of_the_games_to_play(evening):
+    phone = evening.match(finish_games=2)
+    phone.tap("start")
+    phone.post("abandon")
+    phone.post("games", after=1)
+    page = phone.score(0, 5, 6, game=2)
+    assert "Games scored: 1 of 2." in page.text and "Next game" in page.text

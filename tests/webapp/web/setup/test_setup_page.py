@@ -83,3 +83,16 @@ def test_the_match_s_models_are_warmed(evening):
     phone = evening.match(preset="spanish")
     phone.photograph("o1 o2 o3")
     assert evening.reader.warmed == ["spanish"]
+
+
+def test_hints_go_off_from_the_next_game(phone):
+    phone.post("players", player=["Ana", "Ben", "Cal"], preset="classic")
+    assert phone.post("checks", ask="hint").status == 200
+    phone.score(0, 5, 6)
+    phone.post("games", after=1)
+    assert phone.post("checks", ask="hint").status == 403
+
+
+def test_a_long_form_is_refused_unread(evening):
+    page = evening.host.post("/matches", player=["Ana"] * 20_000)
+    assert (page.status, "That form is too long" in page.text) == (413, True)

@@ -153,7 +153,7 @@ class Undo(Command):
         return (STEPS,)
 
     def events(self, log: Log, now: float) -> Iterator[Event]:
-        yield from self._if_possible(log.match, log.done.top, Undone())
+        yield from self._if_possible(log.match, log.done.top, Undone(replays=True))
 
     def _if_possible(self, match: Match, step: Step | None, event: Event) -> Iterator[Event]:
         if step and reopens(match, step) and not self.may_reopen:
@@ -165,7 +165,7 @@ class Undo(Command):
 @dataclass(frozen=True)
 class Redo(Undo):
     def events(self, log: Log, now: float) -> Iterator[Event]:
-        yield from self._if_possible(log.match, log.undone.top, Redone())
+        yield from self._if_possible(log.match, log.undone.top, Redone(replays=True))
 
 
 def reopens(match: Match, step: Step) -> bool:

@@ -8,15 +8,17 @@ from scorer.rules import MAX_PLAYERS
 from webapp.game import topics
 from webapp.game.checks.check import Check
 from webapp.game.checks.verdicts import judge
-from webapp.game.commands import Command, require_open, require_seat
-from webapp.game.events import Event
-from webapp.game.log import Log
-from webapp.game.match.events import GameScored, RackEntered, WentOut
+from webapp.game.commands import Command, game_in_play, require_open, require_seat
+from webapp.game.events import Event, Undone
+from webapp.game.log import Log, Step
+from webapp.game.match.events import GameScored, PoolRanOut, RackEntered, WentOut
 from webapp.game.match.game import Game
 from webapp.game.match.score_sheet import Entry
 from webapp.game.match.state import Match
 from webapp.game.refusals import Refused
 from webapp.game.topics import GAME, Topic
+
+_TYPING_SECONDS = 20
 
 
 def most_total(rules: RuleSet) -> int:
@@ -39,9 +41,20 @@ def _scorable(match: Match, game: Game | None) -> Game:
     return game
 
 
-def _entered(game: Game, seat: int, entry: Entry) -> Iterator[Event]:
+def _entered(game: Game, seat: int, entry: Entry, amends: bool = False) -> Iterator[Event]:
     if game.sheet.with_entry(seat, entry) != game.sheet:
-        yield RackEntered(game.number, seat, entry)
+        yield RackEntered(game.number, seat, entry, amends)
+
+
+class CountRacks(Command):
+    """The pool has run out."""
+
+    def rests_on(self, match: Match) -> Iterable[Topic]:
+        return (GAME,)
+
+    def events(self, log: Log, now: float) -> Iterator[Event]:
+        if not game_in_play(log.match).is_counting_racks:
+            yield PoolRanOut()
 
 
 @dataclass(frozen=True)
@@ -87,7 +100,31 @@ class TypeTotal(_OnARack):
             total = -1
         if total and not 0 <= total <= most:
             raise Refused("bad_total", most=most)
-        yield from _entered(game, self.seat, game.sheet.entries[self.seat].typed(total))
+        entry = game.sheet.entries[self.seat].typed(total)
+        yield from _entered(game, self.seat, entry, amends=bool(self.half_typed(log, now)))
+
+    def half_typed(self, log: Log, now: float) -> Step | None:
+        """The last step, if it was only on the way to this text: the 4 of 47, or a box being emptied."""
+        step = log.done.top
+        if not (step and isinstance(step.event, RackEntered) and now - step.left.now < _TYPING_SECONDS):
+            return None
+        if (step.event.game, step.event.seat) != (self.game, self.seat) or step.event.entry.counted:
+            return None
+        earlier = step.origin.games[self.game - 1].sheet
+        was_out = earlier.marked_out == self.seat
+        totals = (step.event.entry.total, 0 if was_out else earlier.entries[self.seat].total)
+        last, before = ("" if total is None else str(total) for total in totals)
+        is_on_the_way = any(text != last and text.startswith(last) for text in (self.text.strip(), before))
+        return step if is_on_the_way and last != before else None
+
+
+@dataclass(frozen=True)
+class DropHalfTyped(TypeTotal):
+    """After this text was refused: the 344 of 3444 was never meant."""
+
+    def events(self, log: Log, now: float) -> Iterator[Event]:
+        if self.half_typed(log, now):
+            yield Undone(replays=True)
 
 
 @dataclass(frozen=True)
@@ -145,4 +182,5 @@ class ConfirmScores(Command):
             # A match that was reopened past its finish line goes on until another game is scored.
             crosses = scored.is_past_finish_line and not (game.result and match.is_past_finish_line)
             between_games = scored.game.is_over or scored.game.is_untouched
-            yield GameScored(self.game, result, ends_match=crosses and between_games)
+            falls_short = match.finished and match.is_past_finish_line and not scored.is_past_finish_line
+            yield GameScored(self.game, result, crosses and between_games, falls_short)

@@ -94,7 +94,7 @@ class EndTurn(_OnTheClock):
 
     def events(self, log: Log, now: float) -> Iterator[Event]:
         game_in_play(log.match)
-        yield TurnEnded(self.drew)
+        yield TurnEnded(self.drew, clears_sheet=True)
 
 
 @dataclass(frozen=True)

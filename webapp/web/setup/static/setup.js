@@ -13,7 +13,14 @@ function swap(seat, other) {
   }
 }
 
-function fillRules(settings) {
+const chosenPreset = () => JSON.parse(part(form, "[name=preset]:checked").dataset.settings);
+let preset = chosenPreset();
+
+/** Seconds that differ from the last preset's were chosen, and stay. */
+function fillRules() {
+  const ownSeconds = Number(form.turn_seconds.value) !== preset.turn_seconds && { turn_seconds: form.turn_seconds.value };
+  preset = chosenPreset();
+  const settings = { ...preset, ...ownSeconds };
   for (const [name, value] of Object.entries(settings)) {
     const field = form.elements[name];
     if (field?.type === "checkbox") field.checked = value;
@@ -54,7 +61,7 @@ longer.addEventListener("click", () => {
 });
 
 form.addEventListener("change", ({ target }) => {
-  if (target.name === "preset") fillRules(JSON.parse(target.dataset.settings));
+  if (target.name === "preset") fillRules();
   if (target.name === "box") form.top_rank.value = form.querySelector(`[data-box="${target.value}"]`).dataset.topRank;
   showWhatApplies();
 });
@@ -67,15 +74,33 @@ form.addEventListener("keydown", (event) => {
   (next?.hidden === false ? part(next, "[name=player]") : form.querySelector(".primary")).focus();
 });
 
-// A switch of language loads the page again, so what has been filled in is carried over.
+// The page is loaded again for another language, and when another device has saved it. What was changed
+// here is carried over: for the seats, only if they are still the same people's.
 const FILLED_IN = `meldcam-form ${location.pathname}`;
-const CARRIED = [["[name]", "value"], ["input", "checked"], [".seat", "hidden"], ["details", "open"]];
-const holders = CARRIED.flatMap(([selector, property]) => [...form.querySelectorAll(selector)].map((each) => [each, property]));
+const CARRIED = [["input, select", "value"], ["input", "checked"], [".seat", "hidden"], ["details", "open"]];
+const roster = seats.map((seat) => part(seat, "[name=player]").value).join();
+const holders = CARRIED.flatMap(([selector, property]) =>
+  [...form.querySelectorAll(selector)].reverse().map((each, index) => {
+    const key = `${property} ${index} ${each.closest(".seat") ? roster : each.name}`;
+    return { each, property, key, loaded: each[property] };
+  }),
+);
 
-document.addEventListener("click", ({ target }) => {
-  if (target.closest("[hreflang]")) sessionStorage.setItem(FILLED_IN, JSON.stringify(holders.map(([each, property]) => each[property])));
+function carryOver() {
+  const changed = holders.filter(({ each, property, loaded }) => each[property] !== loaded);
+  sessionStorage.setItem(FILLED_IN, JSON.stringify(Object.fromEntries(changed.map(({ each, property, key }) => [key, each[property]]))));
+}
+
+document.addEventListener("click", ({ target }) => target.closest("[hreflang]") && carryOver());
+document.addEventListener("refreshed", () => {
+  const isSaving = form.querySelector("[aria-disabled]");
+  if (isSaving || document.getElementById("revised").value === form.dataset.revised) return;
+  carryOver();
+  location.replace("?revised");
 });
-const carried = JSON.parse(sessionStorage.getItem(FILLED_IN));
+
+const carried = JSON.parse(sessionStorage.getItem(FILLED_IN)) ?? {};
 sessionStorage.removeItem(FILLED_IN);
-if (carried?.length === holders.length) holders.forEach(([each, property], index) => (each[property] = carried[index]));
+for (const { each, property, key } of holders) if (key in carried) each[property] = carried[key];
+preset = chosenPreset();
 showWhatApplies();
