@@ -168,8 +168,8 @@ def _with_unread(way: Way, unseen: Unseen, prior: Prior) -> Iterator[Way]:
         if len(row) == 1:  # It takes two more, and any piece can start a meld.
             yield replace(longer, odds=Kinds(1 if outside else chance, 0, 0), melds=(row,))
         gaps = (gap for gap in range(len(row) + 1) if outside or gap not in unseen.no_room)
-        fitting = {piece: gap for gap in gaps for piece in prior.fillings(row[:gap], row[gap:])}
-        for piece, gap in fitting.items():
+        filled = [(p, (*row[:gap], p, *row[gap:])) for gap in gaps for p in prior.fillings(row[:gap], row[gap:])]
+        for piece, meld in dict(sorted(filled, key=lambda each: prior.odds(each[1]).melds)).items():
             # The place is at one end, and half of these pieces belong at the other.
-            meld, share = (*row[:gap], piece, *row[gap:]), longer.chance / prior.choices / 2
+            share = longer.chance / prior.choices / 2
             yield replace(longer, chance=share, odds=prior.odds(meld), melds=(meld,), unread=piece)

@@ -123,7 +123,7 @@ def test_melds_that_touch_are_valid_with_a_word_on_where_to_part_them(phone):
 
 def test_the_tablet_gets_no_word_of_a_row_that_may_be_a_rack(evening, phone):
     page = challenge(phone, "r10 r11 r12 | k1 k2 k4 !unclear_place")
-    assert ("Are these on the table?" in page.text, page.state) == (True, "doubt")
+    assert ("Are these on a rack?" in page.text, page.state) == (True, "doubt")
     tablet = evening.join()
     assert ("[red 10]" in tablet.get().text, "[black 4]" in tablet.get().text) == (True, False)
     phone.post(f"{page.path}/alone", number=3)
