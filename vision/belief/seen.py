@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import count, islice
 
 from scorer import Piece, RuleSet, Table, check_meld
@@ -31,7 +32,7 @@ class Part:
     row: int | None = None
     cautions: tuple[Caution, ...] = ()
 
-    @property
+    @cached_property
     def shown(self) -> Way:
         return shown(self.ways)
 

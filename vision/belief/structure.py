@@ -41,10 +41,11 @@ class Structure:
         }
 
     def likeliest(self, rows: Sequence[Row]) -> list[Row]:
-        """The best moves are made first. New rows take the place of the old."""
+        """The best moves are made first. The rules have nothing to say for one that makes no meld."""
         rows = list(rows)
         for _ in range(_MOST_MOVES):
-            best = max(self.moves(rows), key=lambda move: move.odds, default=None)
+            mending = (m for m in self.moves(rows) if any(self._weigh(row).valid > 0.5 for row in m.new))
+            best = max(mending, key=lambda move: move.odds, default=None)
             if not best or best.odds <= 1:
                 break
             place = min(map(rows.index, best.old))

@@ -26,7 +26,7 @@ class FoundPiece:
         chances = self.marks[0].chances if len(self.marks) == 1 else joint
         return chances / chances.sum()
 
-    @property
+    @cached_property
     def presence(self) -> float:
         return 1 - float(np.prod([1 - mark.presence for mark in self.marks]))
 

@@ -15,6 +15,8 @@ _HOLE = (1.8, 2.3)
 """Between the centres of pieces with room for one more between them, in widths."""
 _NEAR = 2.4
 """Rows whose ends are nearer than this, in widths, may be one."""
+_OVERLAPPING = {True: 0.99, False: 0.05}
+"""By whether the two cards lie in line with their row. Those of the next row may overlap them too."""
 _CARELESS, _ACROSS_A_HOLE = 0.003, 0.05
 """The chance that near pieces are meant otherwise than they lie, and that a row goes on across a hole."""
 _FANNED = np.cos(np.radians(42))
@@ -181,9 +183,13 @@ def link_chances(
     laid: Arrangement, pieces: list[FoundPiece], box: Box, calibration: Calibration
 ) -> dict[tuple[int, int], float]:
     """That two pieces are neighbours in one row. `pieces` may go on past those that were `laid` out."""
+    in_line = {frozenset(pair) for row in laid.rows for pair in pairwise(row)}
     chances = {(min(pair), max(pair)): _CARELESS for pair in _near_ends(laid.rows, pieces)}
     for link in possible_links(pieces, box):
-        chance = 0.99 if link.overlaps else chance_of(calibration.weigh("link", link.signs))
+        if link.overlaps:
+            chance = _OVERLAPPING[frozenset((link.first, link.second)) in in_line]
+        else:
+            chance = chance_of(calibration.weigh("link", link.signs))
         chances[link.first, link.second] = min(max(chance, _CARELESS), 1 - _CARELESS)
     return chances | {(link.first, link.second): _ACROSS_A_HOLE for link in laid.holes}
 

@@ -11,6 +11,8 @@ _LEAST_DETAIL = 3
 """Pixels a unit, along the foreshortened direction. Beyond that, nothing could be found."""
 _ROOM = 1.6
 """The flattened picture's size, as the side of a square, in multiples of the box's first look."""
+_ENOUGH = 0.8
+"""Of the box's best unit. The detector finds as much at this size, in two thirds of the time."""
 _ODD_SIZE = 0.5
 
 
@@ -36,9 +38,9 @@ def _window(reader: MarkReader, plane: Plane, known: Floats, reach: float) -> tu
     grid = np.stack(np.meshgrid(np.linspace(0, width, 32), np.linspace(0, height, 32)), -1).reshape(-1, 2)
     grid = grid[plane.is_before_horizon(grid)]
     grid = grid[extents(plane.squares(grid))[:, 1] > _LEAST_DETAIL]
-    places, best = plane.places(known[:, :, 2]), reader.box.best_unit
+    places, best = plane.places(known[:, :, 2]), _ENOUGH * reader.box.best_unit
     shown = np.vstack([plane.places(grid), places])
-    for margin in (4 * reach, 2 * reach, reach):
+    for margin in (2 * reach, reach):
         low = np.maximum(shown.min(0), places.min(0) - margin) - 0.5
         high = np.minimum(shown.max(0), places.max(0) + margin) + 0.5
         if (affordable := _ROOM * reader.box.search_side / np.prod(high - low) ** 0.5) > best:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from vision.photo_errors import MAX_PIECES
 _HALF_TURN = np.array([[-1.0, 0, 0], [0, -1, 0]])
 _SETTLED = 0.995
 """A first reading this certain gets no second look."""
+_HOPELESS = 0.01
 _SECOND_LOOKS = make_poses(
     rotations(np.array([0, 0.07, -0.07])) * np.array([1, 1.08, 0.93])[:, None, None], np.zeros((3, 2))
 )
@@ -112,9 +114,9 @@ class MarkReader:
 
     def _look_closely(self, poses: Floats) -> Looks:
         """The mean of a few slightly different views."""
-        count = len(_SECOND_LOOKS)
-        found = self._look(compose(np.repeat(poses, count, 0), np.tile(_SECOND_LOOKS, (len(poses), 1, 1))))
-        return {name: values.reshape(-1, count, *values.shape[1:]).mean(1) for name, values in found.items()}
+        views = len(_SECOND_LOOKS)
+        found = self._look(compose(np.repeat(poses, views, 0), np.tile(_SECOND_LOOKS, (len(poses), 1, 1))))
+        return {name: values.reshape(-1, views, *values.shape[1:]).mean(1) for name, values in found.items()}
 
     def read(self, poses: Floats, hints: Sequence[Signs], upright_odds: Floats | None = None) -> list[Mark]:
         """`hints` are the signs, apart from the reader's own, that there is a mark at each pose."""
@@ -126,19 +128,23 @@ class MarkReader:
         open_ones = [
             i
             for i, mark in enumerate(marks)
-            if mark.chances.max() * upright[i] < _SETTLED and max(mark.presence, upright[i]) > 0.003
+            if mark.chances.max() * upright[i] < _SETTLED and max(mark.presence, upright[i]) > _HOPELESS
         ]
-        if open_ones:
-            better = np.where(upright[:, None, None] > 0.5, first["pose"], poses)[open_ones]
-            both = self._look_closely(np.concatenate([better, compose(better, _HALF_TURN)]))
-            leaning = both["stance"][:, Stance.UPRIGHT] - both["stance"][:, Stance.INVERTED]
-            both = _with_chances(both)
-            for place, index in enumerate(open_ones):
-                # Where the way up is open, so is 6 or 9.
-                pair = [place, place + len(better)]
-                aligners = 0 if upright_odds is None else upright_odds[index]
-                ahead = chance_of(0.4 * (leaning[pair[0]] - leaning[pair[1]] + aligners))
-                marks[index] = self._mark(both, pair, np.array([ahead, 1 - ahead]), hints[index])
+        if not open_ones:
+            return marks
+        better = np.where(upright[:, None, None] > 0.5, first["pose"], poses)[open_ones]
+        aligners = np.zeros(len(poses)) if upright_odds is None else upright_odds
+        either_way = upright[open_ones] < _SETTLED
+        both = self._look_closely(np.concatenate([better, compose(better[either_way], _HALF_TURN)]))
+        leaning = both["stance"][:, Stance.UPRIGHT] - both["stance"][:, Stance.INVERTED]
+        both, turned = _with_chances(both), count(len(better))
+        for place, index in enumerate(open_ones):
+            views, shares = [place], np.ones(1)
+            if either_way[place]:  # Then 6 or 9 is open too.
+                views.append(next(turned))
+                ahead = chance_of(0.4 * (leaning[place] - leaning[views[1]] + aligners[index]))
+                shares = np.array([ahead, 1 - ahead])
+            marks[index] = self._mark(both, views, shares, hints[index])
         return marks
 
     def _mark(self, looks: Looks, views: list[int], shares: Floats, hints: Signs) -> Mark:

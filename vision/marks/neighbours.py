@@ -75,12 +75,12 @@ def unread_places_beside(image: Pyramid, tiles: list[Mark], marks: list[Mark]) -
 def unread_places_in_line(marks: list[Mark]) -> Floats:
     """Poses of no known mark, between the indices of neighbouring cards and one step on from them."""
     clear, steps = clear_ones(marks), []
-    for one in clear:
-        alike = (m for m in clear if m is not one and m.on_right == one.on_right)
-        ways = [m.at - one.at for m in alike if alignment(one.pose, m.pose) > _FANNED]
-        nearest = sorted(ways, key=lambda way: float(way @ way))[:2]
-        steps += [(one, way) for way in nearest if np.linalg.norm(way) < _LONGEST_STEP * one.unit]
     known = np.array([mark.at for mark in clear])
+    for one in clear:
+        apart = np.linalg.norm(known - one.at, axis=1)
+        near = (clear[index] for index in apart.argsort()[1:] if apart[index] < _LONGEST_STEP * one.unit)
+        alike = [m for m in near if m.on_right == one.on_right and alignment(one.pose, m.pose) > _FANNED]
+        steps += [(one, mark.at - one.at) for mark in alike[:2]]
     places = ((one, one.at + step * share) for share in (0.5, -1, 0.35) for one, step in steps)
     free = [(one, at) for one, at in places if np.linalg.norm(known - at, axis=1).min() > 0.45 * one.unit]
     return np.array([np.column_stack([one.pose[:, :2], at]) for one, at in free]).reshape(-1, 2, 3)

@@ -1,4 +1,7 @@
-"""HTTPS for waitress, which has none: asyncio decrypts each connection into one end of a socket pair."""
+"""HTTPS for waitress, which has none: asyncio decrypts each connection into one end of a socket pair.
+
+cheroot has HTTPS built in, but shakes hands where it accepts, so each silent connection holds up all others.
+"""
 
 import asyncio
 import socket
@@ -10,6 +13,8 @@ from typing import Any
 
 _HANDSHAKE_SECONDS = 10
 _STALLED_SECONDS = 60
+_MOST_TASKS = 600
+"""A connection has three, and two sockets, of which Windows' select() takes 512."""
 
 
 def relay_in_background(
@@ -19,6 +24,8 @@ def relay_in_background(
 
     async def relay(outer_in: asyncio.StreamReader, outer_out: asyncio.StreamWriter) -> None:
         with closing(outer_out):
+            if len(asyncio.all_tasks()) > _MOST_TASKS:
+                return
             near, far = socket.socketpair()
             hand_over(far, outer_out.get_extra_info("peername"))
             inner_in, inner_out = await asyncio.open_connection(sock=near)
@@ -30,7 +37,9 @@ def relay_in_background(
         )
         await server.serve_forever()
 
-    threading.Thread(target=asyncio.run, args=(serve(),), name="https", daemon=True).start()
+    # Windows' own kind of loop closes the listener on any error in accepting: python/cpython#93821.
+    loop = asyncio.SelectorEventLoop()
+    threading.Thread(target=loop.run_until_complete, args=(serve(),), name="https", daemon=True).start()
 
 
 async def _copy(source: asyncio.StreamReader, target: asyncio.StreamWriter) -> None:
