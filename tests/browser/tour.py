@@ -19,7 +19,7 @@ def without_a_match(room, language):
     yield "home", host, ".job"
     host.photograph("invalid-meld", within="#job-melds")
     yield "ruling", host, "#verdict"
-    host.edit(host("#photo .illegal polygon").first)
+    host.edit(host("#photo .illegal .hull").first)
     yield "meld-alone", host, "#verdict"
     host(".row [data-piece]").first.click()
     yield "picker", host, "#picker .keypad"
@@ -195,8 +195,7 @@ def a_changing_evening(stage, language):
     host.edit(host("#end-turn"))
     expect(host("html")).to_have_attribute("data-stage", "untimed")
 
-    with host.page.expect_navigation():
-        from_menu("[href$='games/2']").click()
+    host.edit(from_menu("#pool-ran-out"))
     host.type_totals(40, 2, 30)
     expect(host("#confirm")).to_be_visible()
     yield "empty-pool", host, "#preview"

@@ -168,7 +168,9 @@ def _with_unread(way: Way, unseen: Unseen, prior: Prior) -> Iterator[Way]:
         if len(row) == 1:  # It takes two more, and any piece can start a meld.
             yield replace(longer, odds=Kinds(1 if outside else chance, 0, 0), melds=(row,))
         gaps = (gap for gap in range(len(row) + 1) if outside or gap not in unseen.no_room)
-        filled = [(p, (*row[:gap], p, *row[gap:])) for gap in gaps for p in prior.fillings(row[:gap], row[gap:])]
+        filled = [
+            (p, (*row[:gap], p, *row[gap:])) for gap in gaps for p in prior.fillings(row[:gap], row[gap:])
+        ]
         for piece, meld in dict(sorted(filled, key=lambda each: prior.odds(each[1]).melds)).items():
             # The place is at one end, and half of these pieces belong at the other.
             share = longer.chance / prior.choices / 2

@@ -9,13 +9,15 @@ import numpy as np
 
 from vision.boxes import ALIGN_VIEW, BOXES, DIRECTIONS, Box, Stance
 from vision.marks.calibration import Signs, chance_of, load_calibration, odds_of
-from vision.marks.crops import Floats, Pixels, Pyramid, compose, make_poses, rotations, square_poses
+from vision.marks.crops import Floats, Pixels, Pyramid, compose, make_poses, offsets, rotations, square_poses
 from vision.marks.detector import SAME_PLACE, suppress
 from vision.marks.mark import Mark, poses_of
 from vision.marks.networks import Network, network, softmax
 from vision.photo_errors import MAX_PIECES
 
 _HALF_TURN = np.array([[-1.0, 0, 0], [0, -1, 0]])
+_FROM_A_SEAT = np.array([[1.4, 0, 0], [0, 0.8, 0]])
+_PROMISING = 0.2
 _SETTLED = 0.995
 """A first reading this certain gets no second look."""
 _HOPELESS = 0.01
@@ -56,7 +58,14 @@ class MarkReader:
 
     def read_spots(self, spots: Floats) -> list[Mark]:
         """`spots` are the detector's rows of x, y, unit and score."""
-        return self.read_squares(square_poses(spots[:, :2], spots[:, 2]), spots[:, 3])
+        squares, scores = square_poses(spots[:, :2], spots[:, 2]), spots[:, 3]
+        marks = self.read_squares(squares, scores)
+        # Seen from a seat a piece is wider than high, and the aligner takes it for one that lies sideways.
+        read = poses_of([mark for mark in marks if mark.is_clear])
+        unread = (scores > _PROMISING) & (np.linalg.norm(offsets(squares, read[:, :, 2]), axis=1) > 0.5).all(
+            1
+        )
+        return marks + self.read_squares(compose(squares[unread], _FROM_A_SEAT), scores[unread])
 
     def read_squares(self, squares: Floats, scores: Floats) -> list[Mark]:
         """`squares` are poses of about the right size and shape, turned any way."""

@@ -181,6 +181,9 @@ class Recipe:
         self.render(SECOND, boxes)
         self.mine(boxes)
         out.mkdir(parents=True, exist_ok=True)
+        for name in NETWORKS:
+            if not (out / f"{name}.onnx").exists():  # The folder must serve as it is.
+                shutil.copyfile(self._first_models / f"{name}.onnx", out / f"{name}.onnx")
         for name in only:
             self.train(SECOND, name, self._second_models)
             file = f"{name}.onnx"

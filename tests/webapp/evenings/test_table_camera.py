@@ -257,7 +257,7 @@ def test_a_backup_carries_the_pictures_of_a_game_in_progress(opened, evening, tm
     with closing(Database(tmp_path / "other")) as other:
         evening.services.close()
         with closing(sqlite3.connect(evening.folder / FILE_NAME)) as ours:
-            assert (merge(other, ours), merge(other, ours)) == ([1], [])
+            assert (merge(other, ours).gained, merge(other, ours).gained) == ([1], [])
         assert other.value("SELECT count(*) FROM sightings") == 2
     evening.open()
 
