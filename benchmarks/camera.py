@@ -17,13 +17,13 @@ import click
 from camera_games import Darkroom, FilmedTurn, filmed_game
 
 from scorer import CLASSIC, format_table
+from vision.following.judging import differing
 from vision.tracking import View
-from vision.tracking.changes import differing
 from vision.training.artwork.outside import Art
 from vision.training.scenes.turns import Turn
-from webapp.game.camera.following import CameraFrame, Following, follow
 from webapp.game.camera.sightings import Sighting
 from webapp.game.camera.situation import Ending, Situation
+from webapp.game.camera.turn_tracking import CameraFrame, CameraState, track
 
 SeenTurn = tuple[Turn, list[tuple[float, View]]]
 """With each frame's seconds into it."""
@@ -35,7 +35,7 @@ class Judged:
     sighting: Sighting
     at_the_tap: Sighting
     """Before any second look."""
-    following: Following
+    state: CameraState
 
 
 def seen(turns: Iterable[FilmedTurn], darkroom: Darkroom) -> Iterator[SeenTurn]:
@@ -45,23 +45,23 @@ def seen(turns: Iterable[FilmedTurn], darkroom: Darkroom) -> Iterator[SeenTurn]:
 
 def watched(turns: Iterable[SeenTurn]) -> Iterator[Judged]:
     """As the web app follows a game. No fault is waved off, and only the camera marks a player as opened."""
-    following, last, opened = None, None, set()
+    state, last, opened = {}, None, set()
     situation = Situation(CLASSIC, True, 0, endings=(), seconds=0, kept=None, waved_off=False)
     for number, (turn, frames) in enumerate(turns):
         for seconds, view in frames:
             now = replace(situation, begun=bool(number or seconds), seconds=seconds)
-            followed = follow(following, now, CameraFrame(view, True, number, 0))
-            following = followed.following
-            if last and followed.sighting:
-                last = replace(last, sighting=followed.sighting)
+            result = track(state, now, CameraFrame(view, True, number, 0))
+            state = result.state
+            if last and result.sighting:
+                last = replace(last, sighting=result.sighting)
         if last:
-            opened |= {last.turn.seat} if last.sighting.opened or last.at_the_tap.opened else set()
+            opened |= {last.sighting.opened_by, last.at_the_tap.opened_by}
             yield last
         ending = Ending(number, number + 1, turn.seat, turn.seat not in opened, put_back=False)
         situation = replace(situation, turn=number + 1, endings=(ending, *situation.endings[:3]))
-        followed = follow(following, situation, CameraFrame(view, True, number + 1, 0))
-        following = followed.following
-        last = Judged(turn, followed.sighting, followed.sighting, following)
+        result = track(state, replace(situation, seconds=0), CameraFrame(view, True, number + 1, 0))
+        state = result.state
+        last = Judged(turn, result.sighting, result.sighting, state)
     yield last
 
 
@@ -121,7 +121,7 @@ def memory(seed: int, art: Art, darkroom: Darkroom) -> None:
     for number, judged in enumerate(watched(seen(islice(cycle(game + game[::-1]), 200), darkroom)), 1):
         if number % 25 == 0:
             gc.collect()
-            held, stored = tracemalloc.get_traced_memory()[0], len(pickle.dumps(judged.following))
+            held, stored = tracemalloc.get_traced_memory()[0], len(pickle.dumps(judged.state))
             print(f"turn {number:3}: Python holds {held / 1e6:.1f} MB, the state is {stored / 1e3:.0f} kB")
 
 

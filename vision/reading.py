@@ -115,6 +115,10 @@ class SeenPiece:
         """With its place as a fact."""
         return replace(self, place=place, evidence=self.evidence and replace(self.evidence, rack_odds=None))
 
+    @property
+    def is_fixed_in_row(self) -> bool:
+        return not (self.evidence and self.evidence.links)
+
     def fixed_in_row(self) -> "SeenPiece":
         """With its row as a fact: a player has parted, joined or confirmed it."""
         return replace(self, evidence=self.evidence and replace(self.evidence, links=()))

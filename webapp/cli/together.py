@@ -14,7 +14,7 @@ from webapp.cli.inputs import read_shot
 MOST_PHOTOS = 12
 _LEFT_OUT = {
     "changed": "the table changed between this photo and the others, so it was left out.",
-    "other_table": "it does not show the table of the first photo, so it was left out.",
+    "other_table": "it does not show the table of the other photos, so it was left out.",
     "unclear": "it shares too few readable pieces with the other photos to be placed, so it was left out.",
 }
 
@@ -23,21 +23,21 @@ def read_together(paths: Sequence[str], rules: RuleSet, show: Callable[..., Stat
     """A later photo that is bad or does not fit is reported, and the others are still joined."""
     if len(paths) > MOST_PHOTOS:
         raise BadInput(f"--together takes at most {MOST_PHOTOS} photos, not {len(paths)}.")
-    first, status = read_shot(paths[0], rules), Status.DONE
-    views = [View.of(first.reading, first.photo.pixels, first.path)]
+    shots, status = [read_shot(paths[0], rules)], Status.DONE
     gc.enable()
     for path in paths[1:]:
         try:
-            shot = read_shot(path, rules)
-            views.append(View.of(shot.reading, shot.photo.pixels, path))
+            shots.append(read_shot(path, rules))
         except BadInput as error:
             error.show()
             status = Status.BAD_INPUT
+    views = [View.of(shot.reading, shot.photo.pixels, shot.path) for shot in shots]
     joined = together(views, rules)
     left_out = [{"photo": views[each.view].name, "why": each.why} for each in joined.left_out]
     for each in left_out:
         click.echo(f"{each['photo']}: {_LEFT_OUT[each['why']]}", err=True)
     if any(each.why != "unclear" for each in joined.left_out):
         status = Status.BAD_INPUT
+    first = shots[min(set(range(len(shots))) - {each.view for each in joined.left_out})]
     show(replace(first, reading=joined.reading), left_out=left_out)
     return status

@@ -127,8 +127,8 @@ class _Merger:
             game = row["game"] if row["game"] <= common else _NO_GAME
             if row["kept"] or (game == match.game.stamp and not match.finished):
                 took |= self._take_check(row, match.id, game)
-        sql = "SELECT * FROM sightings WHERE match_id = ? AND game = ? AND ended <= ? AND NOT ?"
-        for row in self._other.execute(sql, [stored["id"], match.game.stamp, common, match.finished]):
+        sql = "SELECT * FROM sightings WHERE match_id = ? AND game = ? AND ended <= ?"
+        for row in self._other.execute(sql, [stored["id"], match.game.stamp, common]):
             took |= self._sightings.take(match, row)
         return took
 

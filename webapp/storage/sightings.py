@@ -1,6 +1,7 @@
 """What the table camera saw of each turn, with one picture. They last only as long as their game."""
 
 import sqlite3
+from collections.abc import Collection
 from datetime import datetime
 
 from msgspec.json import decode
@@ -40,6 +41,15 @@ class Sightings:
         stored = self._db.value(f"SELECT sighting FROM sightings WHERE {_ONE}", match.id, ended)
         return decode(stored, type=Sighting) if stored else None
 
+    def any_in(self, match: Match) -> bool:
+        return bool(self._db.value("SELECT 1 FROM sightings WHERE match_id = ?", match.id))
+
+    def latest_fault(self, match: Match, ends: Collection[int]) -> Sighting | None:
+        """Among the turns that these stamps ended. The others were undone."""
+        sql = "SELECT ended FROM sightings WHERE match_id = ? AND instr(sighting, ?) ORDER BY ended DESC"
+        faults = (row["ended"] for row in self._db.run(sql, match.id, '"outcome":"fault"'))
+        return next((self.get(match, ended) for ended in faults if ended in ends), None)
+
     def picture(self, match: Match, ended: int) -> bytes | None:
         jpeg: bytes | None = self._db.value(f"SELECT jpeg FROM sightings WHERE {_ONE}", match.id, ended)
         return jpeg
@@ -49,9 +59,8 @@ class Sightings:
         self._db.run("DELETE FROM sightings WHERE match_id = ? AND ended > ?", match.id, length)
 
     def delete_outlived(self, match: Match) -> None:
-        """Those of games before the latest, and all once the match has ended."""
-        sql = "DELETE FROM sightings WHERE match_id = ? AND (game != ? OR ?)"
-        self._db.run(sql, match.id, match.game.stamp, match.finished)
+        """Those of games before the latest. The last game's go two days after they were made."""
+        self._db.run("DELETE FROM sightings WHERE match_id = ? AND game != ?", match.id, match.game.stamp)
 
     def delete_abandoned(self) -> None:
         self._db.run("DELETE FROM sightings WHERE datetime(made) < datetime('now', '-2 days')")

@@ -31,13 +31,14 @@ def seen_by_sender() -> Seen:
 
 def perform(command: Command, seen: Seen | None = None) -> None:
     """Inside `commit`. Raises Refused, its Stale, or the scorer's InputError."""
-    length = g.log.length
+    length, game = g.log.length, g.game.stamp
     set_current_match(
         services.matches.perform(g.log, command, services.hosting.now(), seen or seen_by_sender())
     )
     if g.log.stamp(GAME) > length:
         services.checks.delete_outlived(g.match)
         services.sightings.delete_outlived(g.match)
+    if g.game.stamp != game:
         services.cameras.pass_on(g.match.id, g.match.id)
 
 

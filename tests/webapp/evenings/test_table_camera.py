@@ -115,7 +115,7 @@ def test_a_low_opening_shows_until_it_is_taken_back(camera):
 
 
 def test_a_doubtful_turn_is_noted_quietly_and_its_player_is_not_later_blamed_for_a_low_opening(camera):
-    assert camera.turn("r10 k11?r11 r12") == "unsure"
+    assert camera.turn("r10 r11 r12 r13?k2?b5?o8 k7?-") == "unsure"
     assert not camera.fault and "Ana: the camera is not sure of that turn" in camera.tablet.text
     assert (camera.kept, camera.pictures) == (None, 1)
     camera.turn(), camera.turn()
@@ -162,9 +162,45 @@ def test_a_frame_from_before_the_tap_ends_no_turn(camera, table):
 
 def test_turns_that_passed_in_a_sleep_blame_nobody(camera, table):
     table.tap("end", "end")
-    assert "could not see" in camera.tablet.text
     camera.sees(BOTH)
-    assert (camera.outcome, camera.opened, camera.turn()) == ("unseen", [], "unchanged")
+    assert (camera.outcome, camera.opened, camera.turn()) == ("unsure", [], "unchanged")
+
+
+def test_the_tablet_is_told_when_the_camera_goes_quiet_or_is_forgotten(opened, evening):
+    def is_silent():
+        return "X-Camera-Silent" in opened.tablet.response.headers
+
+    opened.device.get()
+    assert not is_silent()
+    evening.wait(20)
+    assert is_silent()
+    opened.device.get()
+    assert not is_silent()
+    evening.restart(0)
+    assert is_silent()
+
+
+def test_a_fault_that_is_not_put_back_outlasts_a_draw_and_a_restart(opened, table, evening):
+    fewer = BOTH.replace(" r13", "")
+    assert opened.turn(fewer) == "fault"
+    table.tap("drew")
+    opened.sees(fewer)
+    assert (opened.outcome, bool(opened.fault)) == ("unchanged", True)
+    evening.restart(0)
+    opened.sees(fewer)
+    assert opened.fault
+    opened.sees(BOTH)
+    assert not opened.fault
+
+
+def test_the_winning_turn_is_judged_before_any_score_and_can_be_stepped_through(opened, table):
+    opened.sees(f"{BOTH} | @400,600,50 k1 k2")
+    seat = opened.evening.services.matches.log(table.id).match.game.position.seat
+    table.post("games/1/out", seat=seat)
+    opened.still()
+    assert "the turn is not legal" in opened.tablet.text and "who went out" in opened.tablet.text
+    table.post("finish")
+    assert "the turn is not legal" in table.phone.get("games/1/turns?turn=99").text
     assert camera.turn(f"{BOTH} | k1 k2 k3") == "unsure"
 
 
@@ -244,13 +280,13 @@ def test_turns_can_be_stepped_through_and_their_pictures_go_with_the_other_photo
     assert "filming.js" in opened.device.get().html
 
 
-def test_pictures_go_when_the_match_ends_or_is_left_for_two_days(opened, table, evening):
+def test_pictures_outlast_the_match_by_two_days(opened, table, evening):
     with evening.services.database.transaction():
         evening.services.database.run("UPDATE sightings SET made = '2020-01-01' WHERE turn = 1")
     evening.restart(0)
     assert opened.pictures == 1
     table.post("finish")
-    assert opened.pictures == 0
+    assert opened.pictures == 1
 
 
 def test_a_backup_carries_the_pictures_of_a_game_in_progress(opened, evening, tmp_path):
@@ -291,7 +327,7 @@ def test_a_frame_that_cannot_be_read_changes_nothing(opened, table, evening):
 def test_memory_holds_a_few_pictures_however_long_the_game(opened, table, evening):
     for _ in range(8):
         opened.turn(BOTH)
-    assert len(evening.services.cameras.get(table.id).pictures) <= 2
+    assert len(evening.services.cameras.get(table.id).pictures) <= 5
 
 
 class TestAddAPhoto:

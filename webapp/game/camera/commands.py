@@ -28,7 +28,7 @@ class KeepSeenTable(Command):
         position, sighting, table = log.match.game.position, self.sighting, self.table
         if not log.match.is_playing or position.stamp != self.turn:
             return
-        has_opened = sighting and sighting.opened and position.previous_seat not in position.opened
+        opened_by = sighting.opened_by if sighting and sighting.opened_by not in position.opened else None
         # Only a whole turn, seen and found legal, shows that the camera has not simply lost sight of a meld.
         judged = sighting and sighting.outcome == "legal"
         if table and (
@@ -37,5 +37,5 @@ class KeepSeenTable(Command):
             table = None
         if table and position.table_is_current and position.table.lies_like(table):
             table = None
-        if table or has_opened:
-            yield TableSeen(table, position.previous_seat if has_opened else None)
+        if table or opened_by is not None:
+            yield TableSeen(table, opened_by)

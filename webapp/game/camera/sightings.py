@@ -1,11 +1,17 @@
 """What the table camera has seen, as pages show it. The fields here are the storage format."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import TYPE_CHECKING, Literal
 
-from scorer import Message, Piece
+from scorer import Message, Piece, Table
 from vision.reading import Outline, Point, Reading
+from webapp.game.match.position import KeptTable
+
+if TYPE_CHECKING:
+    from vision.following.moves import Moved
 
 Marking = Literal["laid", "moved", "missing", "doubt"]
 TurnOutcome = Literal["legal", "unchanged", "fault", "unsure", "unseen"]
@@ -40,6 +46,16 @@ class MarkedTable:
         )
         return cls(frame, reading.size, marked)
 
+    def with_moves(self, moves: "Sequence[Moved]", public: Reading) -> "MarkedTable":
+        """Only what is among the `public` pieces counts as laid: the rest may be on a rack."""
+        shown = {seen.outline for seen in public.pieces}
+        laid = tuple(move.piece for move in moves if move.kind == "laid" and move.now in shown)
+        return replace(self, laid=laid, missing=tuple(move.piece for move in moves if move.kind == "missing"))
+
+    @property
+    def melds(self) -> Table:
+        return tuple(tuple(each.piece for each in row) for row in self.rows)
+
     @property
     def boxes(self) -> list[list[float]]:
         """Left, top, right and bottom of each row, as shares of the picture."""
@@ -63,3 +79,16 @@ class Sighting:
     opened: bool = False
     fault: tuple[Message, ...] = ()
     waved_off: bool = False
+    opened_by: int | None = None
+    """The seat that laid what is new: an earlier player's, if that one's move was mended in this turn."""
+    put_right: bool = False
+
+    @property
+    def stands(self) -> bool:
+        return self.outcome == "fault" and not (self.waved_off or self.put_right)
+
+    def is_put_right_by(self, valid: Table) -> bool:
+        """A faulty opening is a valid table, and still the fault."""
+        has, had = Counter(chain(*valid)), Counter(chain(*self.table.melds))
+        are_back = all(has[piece] > had[piece] for piece in self.table.missing)
+        return are_back and not KeptTable(self.table.melds).lies_like(valid)

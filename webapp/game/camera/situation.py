@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 from scorer import RuleSet, Table
 from webapp.game.log import Log
-from webapp.game.match.events import TurnEnded
+from webapp.game.match.events import TurnEnded, WentOut
 
 _ENDINGS = 12
 """A camera that has missed more turns than this starts afresh."""
@@ -21,6 +21,7 @@ class Ending:
     opening: bool
     put_back: bool
     """Its time had run out, and the rules have the table restored."""
+    drew: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,21 +45,42 @@ class Situation:
         return cls(
             rules=game.rules,
             begun=position.begun,
-            turn=position.stamp,
-            endings=tuple(islice(_endings(log), _ENDINGS)),
-            seconds=game.clock.spent(now) if game.counts_turns(now) else None,
+            turn=camera_turn(log),
+            endings=tuple(islice(endings(log), _ENDINGS)),
+            seconds=0 if _went_out(log) else game.clock.spent(now) if game.counts_turns(now) else None,
             kept=position.table.melds if position.table.stamp >= position.stamp else None,
             waved_off=waved_off,
         )
 
-    def endings_since(self, turn: int) -> tuple[Ending, ...] | None:
-        """Oldest first. None if that turn is long past, undone, or of another game."""
-        turns = [self.turn, *(ending.turn for ending in self.endings)]
-        return self.endings[: turns.index(turn)][::-1] if turn in turns else None
+
+def camera_turn(log: Log) -> int:
+    """The stamp of this turn. Going out ends a turn too, so the counting of racks has one of its own."""
+    return _went_out(log) or log.match.game.position.stamp
 
 
-def _endings(log: Log) -> Iterator[Ending]:
+def _went_out(log: Log) -> int | None:
+    """The number of the event with which the player on turn did, if play has stopped for that."""
+    game = log.match.game
+    if not (game.position.begun and (game.is_counting_racks or game.result)):
+        return None
+    steps = takewhile(lambda step: step.origin.game.is_at_turn_of(game), log.done)
+    opening = next(
+        (step for step in steps if not (step.origin.game.position.scoring or step.origin.game.result)), None
+    )
+    return opening.left.number if opening and isinstance(opening.event, WentOut) else None
+
+
+def endings(log: Log) -> Iterator[Ending]:
+    """Newest first."""
     game, position = log.match.game, log.match.game.position
+    if went_out := _went_out(log):
+        yield Ending(
+            position.stamp,
+            went_out,
+            position.seat,
+            position.must_open_in(position.turn, position.seat),
+            False,
+        )
     timed_out = {
         step.origin.game.position.stamp
         for step in islice(log.done, 2 * _ENDINGS)
@@ -67,5 +89,6 @@ def _endings(log: Log) -> Iterator[Ending]:
     ended = position.stamp
     for turn in position.ended:
         put_back = turn.stamp in timed_out and game.rules.time_out != "keep_unplaced"
-        yield Ending(turn.stamp, ended, turn.seat, position.must_open_in(turn.number, turn.seat), put_back)
+        opening = position.must_open_in(turn.number, turn.seat)
+        yield Ending(turn.stamp, ended, turn.seat, opening, put_back, turn.drew)
         ended = turn.stamp

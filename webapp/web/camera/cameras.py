@@ -4,11 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from webapp.game.match.state import Match
-
 if TYPE_CHECKING:
-    from webapp.game.camera.following import Following, Thread
-    from webapp.web.camera.frames import Digested
+    from webapp.game.camera.turn_tracking import CameraState
+    from webapp.web.camera.frames import TrackedFrame
 
 NOBODY = ""
 """The device of a camera that was stopped."""
@@ -18,25 +16,18 @@ _MOST_CAMERAS = 32
 @dataclass(frozen=True)
 class TableCamera:
     device: str
-    latest: "Digested | None" = None
+    latest: "TrackedFrame | None" = None
     pictures: Mapping[str, bytes] = field(default_factory=dict)
     """By the name of their frame: the latest, and those of the tables that a turn may be put back to."""
 
     @property
-    def following(self) -> "Following | None":
-        return self.latest.followed.following if self.latest else None
+    def state(self) -> "CameraState":
+        return self.latest.result.state if self.latest else {}
 
-    def thread_in(self, match: Match) -> "Thread | None":
-        """None while the camera has not caught up with the turn."""
-        thread = self.following.thread if self.following else None
-        return thread if thread and thread.turn == match.game.position.stamp else None
-
-    def after(self, digested: "Digested") -> "TableCamera":
-        following, name = digested.followed.following, digested.view.name
-        threads = filter(None, (following.thread, following.before_the_tap))
-        wanted = {name}.union(*(thread.frames for thread in threads))
-        pictures = {**self.pictures, name: digested.picture} if digested.picture else self.pictures
-        return TableCamera(self.device, digested, {key: pictures[key] for key in wanted & pictures.keys()})
+    def after(self, frame: "TrackedFrame") -> "TableCamera":
+        wanted = {frame.view.name}.union(*(start.frames for start in frame.result.state.values()))
+        pictures = {**self.pictures, frame.view.name: frame.picture} if frame.picture else self.pictures
+        return TableCamera(self.device, frame, {key: pictures[key] for key in wanted & pictures.keys()})
 
 
 class Cameras:
@@ -44,6 +35,8 @@ class Cameras:
 
     def __init__(self) -> None:
         self._by_match: dict[int, TableCamera] = {}
+        self.heard: dict[int, float] = {}
+        """When each match's camera last asked for the clock's page."""
 
     def get(self, match_id: int) -> TableCamera | None:
         return self._by_match.get(match_id)

@@ -40,6 +40,7 @@ export async function takeIn(response, own = false) {
   if (document.getElementById("message-text").textContent === word("unsent")) say("");
   if (wasOutOfTouch) announce("reconnected");
   wasOutOfTouch = false;
+  root.classList.toggle("camera-silent", response.headers.has("X-Camera-Silent"));
   noteAnswer(response.headers.get("X-Now"), own);
   announce("refreshed", { clock: response.headers.get("X-Clock"), arrived });
 }

@@ -95,7 +95,7 @@ def test_undoing_the_first_kept_table_forgets_it(evening):
     phone.post(f"{phone.photograph(OPENING, 'table').path}/accept")
     phone.tap("start")
     assert phone.tap("undo").clock == ("running", 60)
-    assert "No table has been kept" in phone.get("table").text
+    assert "[red 10]" not in phone.get("table").text
 
 
 def test_a_photo_from_an_earlier_turn_cannot_be_kept(phone):

@@ -12,7 +12,7 @@ const REOPEN_MS = 2000;
 const AIMING_EVERY_MS = 900;
 const AIMED_AFTER_MS = 3000;
 /** The live picture is too coarse to give a rack away. */
-const PREVIEW_SIDE = 48;
+const PREVIEW_SIDE = 64;
 const TAKEN = 423;
 const FOLDED = "meldcam-viewfinder-folded";
 
@@ -35,7 +35,7 @@ function showTrouble(sentence = "") {
 
 function answered(report, status, text) {
   if (status === TAKEN) return stop();
-  showTrouble(status < 300 ? "" : text);
+  if (!refused) showTrouble(status < 300 ? "" : text);
   if (status !== 200) return;
   const fresh = new DOMParser().parseFromString(text, "text/html").getElementById("camera-seen");
   morph(element("seen"), fresh);
@@ -48,6 +48,7 @@ function stop() {
   stream.close();
   keepAwake(false, "camera");
   showTrouble(panel.dataset.taken);
+  fold(false);
 }
 
 /** The server names the turn, and changes its cue whenever it needs to hear how the table lies. */
@@ -83,7 +84,7 @@ function look() {
     report(cue, now, { anew: true, atRest: false });
   }
   panel.dataset.state = gate.state === "same" && frame.isShown ? "still" : "live";
-  if (panel.dataset.state === "live") stream.draw(preview, PREVIEW_SIDE);
+  stream.draw(preview, PREVIEW_SIDE);
 }
 
 async function keepOpen() {
@@ -99,6 +100,7 @@ async function keepOpen() {
     // Asking again by itself would repeat the browser's question for ever.
     refused = error.name === "NotAllowedError";
     showTrouble(refused ? panel.dataset.refused : panel.dataset.missing);
+    if (refused) fold(false);
   }
   opening = false;
 }

@@ -61,7 +61,8 @@ export class Gate {
     const relit = Math.max(differences.gain, 1 / differences.gain) > OTHER_LIGHT;
     if (!relit && !differences.touch(area)) {
       this.covered = this.taken !== this.clear;
-      return "same";
+      // A hand has been and gone, and may have swapped a tile for one that looks the same at this size.
+      return this.disturbed && !this.covered ? "changed" : "same";
     }
     // Nothing has moved, so it is the light that has drifted.
     if (!this.disturbed) return "changed";

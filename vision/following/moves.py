@@ -5,10 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from scorer import CLASSIC, Piece, RuleSet
+from scorer import Piece
 from vision.reading import Outline, Reading
-from vision.tracking.alignment import alignments
-from vision.tracking.spots import Spots, shape_of
 
 
 @dataclass(frozen=True)
@@ -19,12 +17,6 @@ class Moved:
     was: Outline | None
     """In the pixels of the table before."""
     now: Outline | None
-
-
-def what_moved(before: Reading, after: Reading, rules: RuleSet = CLASSIC) -> tuple[Moved, ...]:
-    """Between two readings of one table, from any side."""
-    found = alignments(*(Spots.of(reading.pieces, shape_of(rules)) for reading in (after, before)))
-    return moves_between(before, after, found[0].pairs if found else {})
 
 
 def moves_between(before: Reading, after: Reading, stayed: Mapping[int, int]) -> tuple[Moved, ...]:

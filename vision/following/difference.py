@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from vision.tracking.spots import Array, Spots, grid, through
-from vision.tracking.view import Thumbnail, colour_of
+from vision.joining.geometry import Array, PieceGeometry, apply_homography, grid
+from vision.joining.view import Thumbnail, colour_of
 
 _CHANGED, _EDGES_SLACK = 0.1, 0.35
 """In logarithms of a colour; and the share of an edge's contrast that resampling it may get wrong."""
@@ -25,7 +25,7 @@ class Difference:
         self._old, self.now = self._both(self.centres)
 
     def _both(self, points: Array) -> tuple[Array, Array]:
-        return self._before.colours(through(self._to_before, points)), self._after.colours(points)
+        return self._before.colours(apply_homography(self._to_before, points)), self._after.colours(points)
 
     @cached_property
     def then(self) -> Array:
@@ -80,7 +80,7 @@ class Difference:
         known = misfit[~np.isnan(misfit)]
         return float(known.clip(0, _SHADOW).mean()) if 2 * known.size > misfit.size else np.inf
 
-    def at_marks(self, spots: Spots) -> Array:
+    def at_marks(self, spots: PieceGeometry) -> Array:
         """For each mark, how much it changed, as a share of the detail that it had. Infinite if unknown."""
         then, now = self._both(spots.pixels(_ROUND_A_MARK))
         change = now - then
@@ -91,16 +91,16 @@ class Difference:
         known = (detail > _LEAST_DETAIL) & (np.abs(shade[:, 0, 0]) < 2 * _SHADOW)
         return np.where(known, shares, np.inf)
 
-    def paper(self, spots: Spots, face: Array, still_there: int) -> Array:
+    def paper(self, spots: PieceGeometry, face: Array, still_there: int) -> Array:
         """The colour of each piece's face. Those after the first `still_there` are in the earlier frame."""
         then, now = self._both(spots.pixels(face))
         return np.sort(np.concatenate([now[:still_there], then[still_there:]]), 1)[:, len(face) * 2 // 3]
 
     def was_blank(self, points: Array) -> Array:
         """Whether a rack stood there."""
-        return self._before.is_blank(through(self._to_before, points))
+        return self._before.is_blank(apply_homography(self._to_before, points))
 
-    def is_quiet(self, spot: Spots, widths: float = 0.5) -> bool:
+    def is_quiet(self, spot: PieceGeometry, widths: float = 0.5) -> bool:
         """Whether both frames show the same, or a rack, within so many widths of the one spot."""
         centres = self.centres.reshape(-1, 2)
         near = spot.distances(centres)[0] < widths * spot.shape.width

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.tracking.spots import Array, Spots
+from vision.joining.geometry import Array, PieceGeometry
 
 Pairs = dict[int, int]
 
@@ -33,7 +33,7 @@ class Alignment:
     """The source's pieces that lie on a piece of the target that is read the same."""
 
 
-def alignments(source: Spots, target: Spots) -> list[Alignment]:
+def alignments(source: PieceGeometry, target: PieceGeometry) -> list[Alignment]:
     """The likeliest first. A meld that was moved, or that lies there twice, gives one of its own."""
     alike, found = source.alike(target), list[Alignment]()
     seeds = (
@@ -60,7 +60,7 @@ def nearest_pairs(costs: Array, most: float | Array) -> Pairs:
     return pairs
 
 
-def _seeds(source: Spots, target: Spots, alike: Array) -> Iterator[tuple[int, int]]:
+def _seeds(source: PieceGeometry, target: PieceGeometry, alike: Array) -> Iterator[tuple[int, int]]:
     """Pieces read alike, in the order of how many neighbours bear the match out."""
     first, second = np.nonzero(alike)
     here, there = source.offsets(source.at)[first][:, first], target.offsets(target.at)[second][:, second]
@@ -70,7 +70,7 @@ def _seeds(source: Spots, target: Spots, alike: Array) -> Iterator[tuple[int, in
     return ((int(first[i]), int(second[i])) for i in np.argsort(-votes, kind="stable") if votes[i] > 1)
 
 
-def _grown(source: Spots, target: Spots, alike: Array, pairs: Pairs) -> Alignment:
+def _grown(source: PieceGeometry, target: PieceGeometry, alike: Array, pairs: Pairs) -> Alignment:
     among = source.distances(source.at)
     for turn in range(_ROUNDS + 2):
         homography = _fit(source.only(list(pairs)), target.only(list(pairs.values())))
@@ -85,7 +85,7 @@ def _grown(source: Spots, target: Spots, alike: Array, pairs: Pairs) -> Alignmen
     return Alignment(homography, pairs)
 
 
-def _fit(source: Spots, target: Spots) -> Array:
+def _fit(source: PieceGeometry, target: PieceGeometry) -> Array:
     """Least squares on each piece's mark and its lie, in which a piece that was moved has little say."""
     # An 8 or a joker may be read either way up.
     turns = target.axes @ source.inverse

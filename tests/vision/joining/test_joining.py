@@ -7,7 +7,8 @@ import pytest
 from drawn_tables import draw_table
 
 from scorer import format_table
-from vision.tracking import LeftOut, View, melds_of, together, what_moved
+from vision.joining.links import melds_of
+from vision.tracking import LeftOut, View, together
 
 TABLE = "r4 r5 r6 r7 | k7 k8 k9 k10 | b1 b2 b3 | o11 k11 r11"
 FROM_ACROSS = [[-0.8, 0.1, 900], [-0.05, -0.6, 700], [0, 0.0003, 1]]
@@ -48,14 +49,14 @@ def test_repeating_a_misread_does_not_make_it_sure(reading_of):
     misread = reading_of(TABLE.replace("r5", "o5?r5"))
     trembling = [seen_through([[1, 0, shift], [0, 1, 0], [0, 0, 1]], misread) for shift in range(10)]
     twice, often = (together(views).reading.pieces[1] for views in (trembling[:2], trembling))
-    assert often.doubtful and often.confidence == pytest.approx(twice.confidence)
+    assert dict(often.evidence.likelihoods) == pytest.approx(dict(twice.evidence.likelihoods))
     assert text(together([*trembling, seen_through(FROM_ACROSS, reading_of(TABLE))])) == TABLE
 
 
 def test_two_clear_views_that_disagree_leave_the_piece_in_doubt(reading_of):
     other = seen_through(FROM_ACROSS, reading_of(TABLE.replace("r5", "o5")))
     seen = together([reading_of(TABLE), other]).reading.pieces[1]
-    assert {str(seen.piece), str(seen.alternatives[0])} == {"r5", "o5"}
+    assert {str(label) for label, chance in seen.evidence.likelihoods if chance > 1e-4} == {"r5", "o5"}
 
 
 @pytest.mark.parametrize(
@@ -79,12 +80,7 @@ def test_a_view_that_shares_nothing_with_the_first_is_placed_through_a_third(rea
     assert text(together(views)) == "r4 r5 r6 r7 | k7 k8 k9 k10 | b1 b2 b3"
 
 
-def test_what_moved_is_named_from_any_side(reading_of):
-    after = reading_of("r4 r5 r6 | k7 k8 k9 | b1 b2 b3 | o11 k11 r11 | o7 b7 r7")
-    moves = what_moved(reading_of(TABLE), seen_through(FROM_ACROSS, after))
-    assert [f"{move.kind} {move.piece}" for move in moves] == [
-        "moved r7",
-        "missing k10",
-        "laid o7",
-        "laid b7",
-    ]
+def test_an_unrelated_first_photo_does_not_push_out_the_good_ones(reading_of):
+    stray = reading_of("k1 b1 o1 | r11 r12 r13")
+    joined = together([stray, reading_of(TABLE), seen_through(FROM_ACROSS, reading_of(TABLE))])
+    assert ([each.view for each in joined.left_out], text(joined)) == ([0], TABLE)

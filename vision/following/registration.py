@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from vision.tracking.spots import Array, through
-from vision.tracking.view import Thumbnail, sampled
+from vision.joining.geometry import Array, apply_homography
+from vision.joining.view import Thumbnail, sampled
 
 _STEPS = (12, 6, 3, 1)
 """Coarse to fine, in cells of the thumbnail."""
@@ -27,7 +27,7 @@ def registered(before: Thumbnail, after: Thumbnail, to_before: Array) -> Array:
         outwards = u * x + v * y
         slopes = np.stack([u * x, u * y, u, v * x, v * y, v, -outwards * x, -outwards * y], 1)
         for _ in range(_ROUNDS):
-            then = sampled(old[..., None], through(warp, points) / (step * before.cell))[:, 0]
+            then = sampled(old[..., None], apply_homography(warp, points) / (step * before.cell))[:, 0]
             warp = warp @ np.linalg.pinv(_correction(slopes, then - new[rows, columns]))
     return warp @ np.linalg.inv(to_pixels)
 

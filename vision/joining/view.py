@@ -2,12 +2,13 @@
 
 import math
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from vision.reading import Reading
-from vision.tracking.spots import Array
+from vision.joining.geometry import Array
+from vision.reading import Reading, SeenPiece
 
 _LONG_SIDE = 256
 _BLACK = 20
@@ -44,9 +45,9 @@ class Thumbnail:
         """Of its pixels, in those of the reading."""
         return (np.stack(np.meshgrid(np.arange(self.width), np.arange(self.height)), -1) + 0.5) * self.cell
 
-    def without_racks(self, reading: Reading) -> "Thumbnail":
+    def without(self, racked: Iterable[SeenPiece]) -> "Thumbnail":
         levels, centres = self.levels.copy(), self.centres
-        for outline in (np.array(seen.outline) for seen in reading.pieces if seen.place == "rack"):
+        for outline in (np.array(seen.outline) for seen in racked):
             reach = _RACKS_REACH * np.linalg.norm(outline[0] - outline[2])
             levels[((centres - outline.mean(0)) ** 2).sum(2) < reach**2] = 0
         return Thumbnail(self.width, self.height, self.cell, zlib.compress(levels.tobytes(), 1))

@@ -8,12 +8,13 @@ from typing import Literal
 import numpy as np
 
 from scorer import CLASSIC, RuleSet
+from vision.belief.places import with_evidence
+from vision.joining.aligned_view import AlignedView
+from vision.joining.alignment import FEWEST_SHARED, alignments, nearest_pairs
+from vision.joining.geometry import PieceGeometry, Shape, shape_of
+from vision.joining.merging import merged
+from vision.joining.view import View
 from vision.reading import Reading
-from vision.tracking.alignment import FEWEST_SHARED, alignments, nearest_pairs
-from vision.tracking.merging import merged
-from vision.tracking.spots import Shape, Spots, shape_of
-from vision.tracking.view import View
-from vision.tracking.witness import Witness
 
 Why = Literal["changed", "other_table", "unclear"]
 
@@ -36,14 +37,35 @@ class LeftOut:
 @dataclass(frozen=True)
 class Joined:
     reading: Reading
-    """In the first view's pixels. A piece that only a later view shows may lie outside them."""
+    """In the pixels of the first view that was not left out. Other views' pieces may lie outside them."""
     left_out: tuple[LeftOut, ...] = ()
 
 
 def together(views: Sequence[View | Reading], rules: RuleSet = CLASSIC) -> Joined:
-    """A view that does not show the first one's table as it lay then is left out, never blended in."""
+    """A view that does not show the first one's table as it lay then is left out, never blended in.
+
+    The first is left out itself if it fits none of the others, and those fit each other.
+    """
+    joined = _joined_to_first(views, rules)
+    if len(views) > 2 and [each.why == "changed" for each in joined.left_out] == [False] * len(views[1:]):
+        rest = together(views[1:], rules)
+        if len(rest.left_out) < len(views) - 2:
+            others = (replace(each, view=each.view + 1) for each in rest.left_out)
+            return Joined(rest.reading, (LeftOut(0, joined.left_out[0].why), *others))
+    return joined
+
+
+def placed_on(view: Reading, first: Reading, rules: RuleSet) -> tuple[PieceGeometry, PieceGeometry] | None:
+    """Each reading's pieces in the other's pixels, if enough of them lie where they lay."""
+    theirs, ours = (PieceGeometry.of(reading.pieces, shape_of(rules)) for reading in (view, first))
+    for best in alignments(theirs, ours)[:1]:
+        return theirs.mapped(best.homography), ours.mapped(np.linalg.pinv(best.homography))
+    return None
+
+
+def _joined_to_first(views: Sequence[View | Reading], rules: RuleSet) -> Joined:
     shape = shape_of(rules)
-    first, *others = (_witness(view, shape) for view in views)
+    first, *others = (_aligned(view, shape) for view in views)
     first.tracks.update({index: index for index in range(len(first.spots))})
     joined, table, waiting = [first], first.spots, dict(enumerate(others, 1))
     refused: dict[int, Why] = {}
@@ -66,10 +88,10 @@ def together(views: Sequence[View | Reading], rules: RuleSet = CLASSIC) -> Joine
     return Joined(views[0] if isinstance(views[0], Reading) else views[0].reading, left_out)
 
 
-def _witness(view: View | Reading, shape: Shape) -> Witness:
+def _aligned(view: View | Reading, shape: Shape) -> AlignedView:
     view = view if isinstance(view, View) else View(view)
-    reading = _with_outlines(view.reading, shape)
-    return Witness(reading, view.thumbnail, Spots.of(reading.pieces, shape), np.eye(3))
+    reading = _with_outlines(with_evidence(view.reading), shape)
+    return AlignedView(reading, view.thumbnail, PieceGeometry.of(reading.pieces, shape), np.eye(3))
 
 
 def _with_outlines(reading: Reading, shape: Shape) -> Reading:
@@ -77,16 +99,16 @@ def _with_outlines(reading: Reading, shape: Shape) -> Reading:
     pieces = list(reading.pieces)
     for meld in reading.melds:
         known = [place for place, index in enumerate(meld) if len(set(pieces[index].outline)) > 1]
-        row = Spots.of([pieces[meld[place]] for place in known], shape)
+        row = PieceGeometry.of([pieces[meld[place]] for place in known], shape)
         for place in set(range(len(meld))) - set(known) if known else ():
             step = (row.at[-1] - row.at[0]) / (known[-1] - known[0]) if known[1:] else row.axes[0, :, 0]
             nearest = int(np.abs(np.array(known) - place).argmin())
             at = row.at[[nearest]] + step * (place - known[nearest])
-            pieces[meld[place]] = Spots([pieces[meld[place]]], shape, at, row.axes[[nearest]]).seen(0)
+            pieces[meld[place]] = PieceGeometry([pieces[meld[place]]], shape, at, row.axes[[nearest]]).seen(0)
     return replace(reading, pieces=tuple(pieces))
 
 
-def _placed(view: Witness, table: Spots, joined: list[Witness]) -> Witness | Why:
+def _placed(view: AlignedView, table: PieceGeometry, joined: list[AlignedView]) -> AlignedView | Why:
     """The view with its map and its tracks. Pieces that are new to the table get the next numbers."""
     best, *rivals = [*alignments(view.spots, table), None]
     clear = min(sum(not seen.doubtful for seen in spots.pieces) for spots in (view.spots, table))
@@ -114,7 +136,7 @@ def _placed(view: Witness, table: Spots, joined: list[Witness]) -> Witness | Why
     return view
 
 
-def _same_pieces(mapped: Spots, table: Spots) -> dict[int, int]:
+def _same_pieces(mapped: PieceGeometry, table: PieceGeometry) -> dict[int, int]:
     offsets, alike = table.offsets(mapped.at).transpose(1, 0, 2), mapped.alike(table)
     apart = np.linalg.norm(offsets, axis=2)
     may_be = (np.abs(offsets) < _ON_THE_SPOT).all(2) | (alike & (apart < _NUDGED))
@@ -122,11 +144,11 @@ def _same_pieces(mapped: Spots, table: Spots) -> dict[int, int]:
     return nearest_pairs(np.where(may_be, apart + 0.3 * ~alike, costs), np.inf)
 
 
-def _has_changed(view: Witness, other: Witness, table: Spots, new: list[int]) -> bool:
+def _has_changed(view: AlignedView, other: AlignedView, table: PieceGeometry, new: list[int]) -> bool:
     """Whether the two views cannot both be right. What one misreading would explain is left to doubt."""
 
-    def firm(witness: Witness, index: int) -> bool:
-        seen = witness.reading.pieces[index]
+    def firm(aligned: AlignedView, index: int) -> bool:
+        seen = aligned.reading.pieces[index]
         return seen.confidence >= _BEYOND_DOUBT and not seen.doubtful and seen.place == "table"
 
     theirs = {track: index for index, track in other.tracks.items() if firm(other, index)}

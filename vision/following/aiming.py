@@ -5,9 +5,9 @@ from typing import Literal
 import numpy as np
 
 from scorer import CLASSIC, RuleSet
-from vision.tracking.rows import only_rows
-from vision.tracking.spots import Spots, shape_of
-from vision.tracking.view import View
+from vision.joining.geometry import PieceGeometry, shape_of
+from vision.joining.links import only_rows
+from vision.joining.view import View
 
 Advice = Literal["no_pieces", "higher", "closer", "further", "more_light", "glare", "focus"]
 
@@ -24,14 +24,14 @@ def aiming_advice(view: View, rules: RuleSet = CLASSIC) -> tuple[Advice, ...]:
     """The most useful first. Nothing, when all is well."""
     whole = view.reading
     reading = only_rows(whole, (n for n, meld in enumerate(whole.melds) if meld in whole.melds_in("table")))
-    codes = {caution.code for caution in reading.cautions if not caution.mild}
+    codes = {caution.code for caution in reading.cautions if not caution.mild or caution.code == "cut_off"}
     dim = view.thumbnail is not None and np.percentile(view.thumbnail.levels.max(2), 99) < _DIMMEST
     wanted: dict[Advice, bool] = {
         "more_light": bool(dim),
         "no_pieces": not reading.pieces,
     }
     if reading.pieces:
-        longest, shortest = Spots.of(reading.pieces, shape_of(rules)).stretches.T
+        longest, shortest = PieceGeometry.of(reading.pieces, shape_of(rules)).stretches.T
         small = np.percentile(longest, _FAR_ROWS) < _SMALLEST_UNIT or "too_small" in codes
         wanted |= {
             "higher": bool(np.percentile(shortest / longest, _FAR_ROWS) < _FLATTEST),

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from vision.following.difference import Difference
+from vision.joining.geometry import PieceGeometry, grid, point
+from vision.joining.links import row_numbers
 from vision.reading import Caution, Reading, region_of
-from vision.tracking.difference import Difference
-from vision.tracking.rows import row_numbers
-from vision.tracking.spots import Spots, grid, point
 
 _MARGIN, _BESIDE, _AROUND = 0.2, 0.9, 6.0
 """In widths of a piece, from its footprint."""
@@ -16,18 +16,20 @@ _PART_OF_A_PIECE, _MOST_OF_A_PIECE, _HAND = 0.35, 0.8, 3.5
 _A_TILE_OR_TWO, _AN_ARM = 0.003, 0.02
 """Shares of the picture's middle."""
 _LIKE_PAPER = 0.2
+_UNDER_A_HAND, _PLAINLY = 0.05, 0.95
+"""The chance of an unread piece where a hand is, and where new paper shows."""
 _MOST_CELLS = 3000
 _FACE = grid((-0.35, -0.3, 0.35, 0.7), 4)
 
 
 def unexplained(
-    difference: Difference, reading: Reading, now: Spots, gone: Spots
+    difference: Difference, reading: Reading, now: PieceGeometry, gone: PieceGeometry
 ) -> tuple[list[Caution], bool]:
     """Cautions for the reading, whose pieces are `now`; and whether a hand lies over the rows."""
     known = now + gone
     on_table = np.array([seen.place == "table" for seen in known.pieces], bool)
     rows, columns = np.nonzero(difference.changed)
-    may_hide = Caution("unread", "middle", mild=True, alone=True)
+    may_hide = Caution("unread", "middle", mild=True, alone=True, hides=_UNDER_A_HAND)
     # A new meld may lie under that hand, however far it is from the known ones.
     reaches_in = _share_of_the_middle(difference.arms) > _AN_ARM
     if not len(rows) or not on_table.any():
@@ -52,7 +54,9 @@ def unexplained(
 
     def caution(weights: np.ndarray, row: int | None = None) -> Caution:
         middle = point(weights @ at / weights.sum())
-        return Caution("unread", region_of(middle, reading.size), middle, row, alone=row is None)
+        return Caution(
+            "unread", region_of(middle, reading.size), middle, row, alone=row is None, hides=_PLAINLY
+        )
 
     beside, row_of = areas * (apart < _BESIDE), row_numbers(reading.melds)
     row_at = np.array([row_of.get(index, -1) for index in nearest.tolist()])

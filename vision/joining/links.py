@@ -59,3 +59,20 @@ def only_pieces(reading: Reading, indices: Collection[int]) -> Reading:
             if caution.meld is None or caution.meld in numbers
         ),
     )
+
+
+def with_rows(reading: Reading, rows: Sequence[Sequence[int]]) -> Reading:
+    """The pieces of these rows, in the order that they had. A caution goes with its row's first piece."""
+    kept = {old: new for new, old in enumerate(sorted(chain.from_iterable(rows)))}
+    row_of = row_numbers(rows)
+    moved = {n: next((row_of[i] for i in meld if i in kept), None) for n, meld in enumerate(reading.melds)}
+    return Reading(
+        reading.size,
+        tuple(reading.pieces[index] for index in kept),
+        tuple(tuple(kept[index] for index in row) for row in rows),
+        tuple(
+            caution if caution.meld is None else replace(caution, meld=moved[caution.meld])
+            for caution in reading.cautions
+            if caution.meld is None or moved[caution.meld] is not None
+        ),
+    )

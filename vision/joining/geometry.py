@@ -38,7 +38,7 @@ def shape_of(rules: RuleSet) -> Shape:
     return Shape(BOXES[rules.box].outline, *_SHAPES[rules.box])
 
 
-def through(homography: Array, points: Array) -> Array:
+def apply_homography(homography: Array, points: Array) -> Array:
     """What lies beyond the horizon goes very far away."""
     seen = points @ homography[:, :2].T + homography[:, 2]
     return seen[..., :2] / np.maximum(seen[..., 2:], 1e-6)
@@ -56,7 +56,7 @@ def grid(area: Extent, steps: int) -> Array:
 
 
 @dataclass(frozen=True)
-class Spots:
+class PieceGeometry:
     pieces: Sequence[SeenPiece]
     shape: Shape
     at: Array
@@ -64,7 +64,7 @@ class Spots:
     """For each piece, a unit across and a unit down as columns of pixels."""
 
     @classmethod
-    def of(cls, pieces: Sequence[SeenPiece], shape: Shape) -> "Spots":
+    def of(cls, pieces: Sequence[SeenPiece], shape: Shape) -> "PieceGeometry":
         left, top, right, bottom = shape.outline
         a, b, c, d = np.array([seen.outline for seen in pieces], float).reshape(-1, 4, 2).transpose(1, 0, 2)
         axes = np.stack([(b - a + c - d) / 2 / (right - left), (d - a + c - b) / 2 / (bottom - top)], 2)
@@ -74,17 +74,17 @@ class Spots:
     def __len__(self) -> int:
         return len(self.pieces)
 
-    def only(self, indices: Sequence[int]) -> "Spots":
+    def only(self, indices: Sequence[int]) -> "PieceGeometry":
         chosen = list(indices)
-        return Spots([self.pieces[i] for i in chosen], self.shape, self.at[chosen], self.axes[chosen])
+        return PieceGeometry([self.pieces[i] for i in chosen], self.shape, self.at[chosen], self.axes[chosen])
 
-    def __add__(self, other: "Spots") -> "Spots":
+    def __add__(self, other: "PieceGeometry") -> "PieceGeometry":
         at, axes = np.concatenate([self.at, other.at]), np.concatenate([self.axes, other.axes])
-        return Spots([*self.pieces, *other.pieces], self.shape, at, axes)
+        return PieceGeometry([*self.pieces, *other.pieces], self.shape, at, axes)
 
-    def mapped(self, homography: Array) -> "Spots":
+    def mapped(self, homography: Array) -> "PieceGeometry":
         """In another view's pixels. `pieces` keep their own; `seen` gives one in these."""
-        at = through(homography, self.at)
+        at = apply_homography(homography, self.at)
         depth = np.maximum(self.at @ homography[2, :2] + homography[2, 2], 1e-6)
         slope = (homography[:2, :2] - at[:, :, None] * homography[2, :2]) / depth[:, None, None]
         return replace(self, at=at, axes=slope @ self.axes)
@@ -120,7 +120,7 @@ class Spots:
         """For each piece, the pixels of a unit where it is longest and where it is most foreshortened."""
         return np.linalg.svd(self.axes, compute_uv=False)
 
-    def alike(self, other: "Spots") -> Array:
+    def alike(self, other: "PieceGeometry") -> Array:
         """Which of these pieces are read as which of the other's."""
         mine, theirs = (np.array([str(seen.piece) for seen in each.pieces], str) for each in (self, other))
         return mine[:, None] == theirs

@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 from drawn_tables import draw_table
 
-from vision.tracking import View, aiming_advice
+from vision.following.aiming import aiming_advice
+from vision.tracking import View
 
 
 @pytest.mark.parametrize(

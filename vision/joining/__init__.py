@@ -1,0 +1,1 @@
+"""Several readings of one unchanged table, from any side, as one reading."""
