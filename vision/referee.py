@@ -66,9 +66,20 @@ def turn(
     thresholds: Thresholds = LOOKING,
 ) -> Answer[Ruling]:
     """Whether one turn can have made `after` of `before`."""
-    return rule_on_turn(
-        _table("before", before, rules), _table("after", after, rules), rules, opening, thresholds
-    )
+    old, new = _table("before", before, rules), _table("after", after, rules)
+    answer = rule_on_turn(old, new, rules, opening, thresholds)
+    if not (old.reading and new.reading and answer.value and answer.value.missing):
+        return answer
+    from vision.joining.together import rows_out_of_frame  # Typed tables need no NumPy.
+
+    missing, pieces = set(answer.value.missing), old.reading.pieces
+    unseen = [
+        row
+        for row in rows_out_of_frame(old.reading, new.reading, rules)
+        if missing.issuperset(pieces[n].piece for n in row)
+    ]
+    seen = replace(old, parts=tuple(part for part in old.parts if part.numbers not in unseen))
+    return rule_on_turn(seen, new, rules, opening, thresholds) if unseen else answer
 
 
 def solve(

@@ -25,6 +25,9 @@ from vision.belief.judging import (
 from vision.belief.seen import Part, Seen, table_of
 from vision.belief.ways import Way
 
+_NEW = 0.1
+"""How much less likely a piece was laid in this turn, than that it lay there already."""
+
 T = TypeVar("T")
 Ways = Sequence[Sequence[Way]]
 """One way for each part, of each table or rack."""
@@ -133,9 +136,12 @@ def _read_together(old: Seen, new: Seen) -> tuple[Seen, Seen]:
         before, after = split([old, new], ways)
         return (count(before) - count(after)).total() + sum(not way.valid for way in before)
 
+    def laid(before: Sequence[Way]) -> int:
+        return (count(new.shown) - count(before)).total()
+
+    if old.reading:
+        old = old.with_slots(tied(old.slots, lambda ways: _NEW ** (laid(ways) - laid(old.shown))))
     usual = faults([*old.shown, *new.shown])
-    if not usual:
-        return old, new
     before, after = split(
         [old, new], tied([*old.slots, *new.slots], lambda ways: RARE ** (faults(ways) - usual))
     )

@@ -44,6 +44,10 @@ class _ViewMerger:
 
     def reading(self) -> Reading:
         pieces = [self._piece(track) for track in range(len(self._table))]
+        pieces = [
+            replace(seen, place=pieces[self._melds[self._row_of[n]][0]].place)
+            for n, seen in enumerate(pieces)
+        ]
         linked = tuple(
             with_own(seen, links=self._links_of(track, pieces)) for track, seen in enumerate(pieces)
         )

@@ -10,7 +10,7 @@ import numpy as np
 from scorer import CLASSIC, RuleSet
 from vision.belief.places import with_evidence
 from vision.joining.aligned_view import AlignedView
-from vision.joining.alignment import FEWEST_SHARED, alignments, nearest_pairs
+from vision.joining.alignment import FEWEST_SHARED, Pairs, alignments, nearest_pairs
 from vision.joining.geometry import PieceGeometry, Shape, shape_of
 from vision.joining.merging import merged
 from vision.joining.view import View
@@ -55,12 +55,12 @@ def together(views: Sequence[View | Reading], rules: RuleSet = CLASSIC) -> Joine
     return joined
 
 
-def placed_on(view: Reading, first: Reading, rules: RuleSet) -> tuple[PieceGeometry, PieceGeometry] | None:
-    """Each reading's pieces in the other's pixels, if enough of them lie where they lay."""
-    theirs, ours = (PieceGeometry.of(reading.pieces, shape_of(rules)) for reading in (view, first))
-    for best in alignments(theirs, ours)[:1]:
-        return theirs.mapped(best.homography), ours.mapped(np.linalg.pinv(best.homography))
-    return None
+def rows_out_of_frame(reading: Reading, other: Reading, rules: RuleSet) -> list[tuple[int, ...]]:
+    """Those that lie where the `other` photo does not look, if enough pieces lie as they lay to tell."""
+    ours, theirs = (PieceGeometry.of(each.pieces, shape_of(rules)) for each in (reading, other))
+    places = [ours.mapped(best.homography).at for best in alignments(ours, theirs)[:1]]
+    outside = [np.atleast_1d(((at < 0) | (at > other.size)).any(1)) for at in places]
+    return [meld for own in outside for meld in reading.melds if own[list(meld)].all()]
 
 
 def _joined_to_first(views: Sequence[View | Reading], rules: RuleSet) -> Joined:
@@ -124,6 +124,8 @@ def _placed(view: AlignedView, table: PieceGeometry, joined: list[AlignedView]) 
     for index in astray:
         view.tracks.pop(index, None)
     new = [index for index in range(len(mapped)) if index not in view.tracks and index not in astray]
+    if _is_mostly_unmatched(view, joined[0], table, best.pairs):
+        return "other_table"
     if any(_has_changed(view, other, table, new) for other in joined):
         return (
             "changed"
@@ -134,6 +136,19 @@ def _placed(view: AlignedView, table: PieceGeometry, joined: list[AlignedView]) 
         return "unclear"
     view.tracks.update({index: track for track, index in enumerate(new, len(table))})
     return view
+
+
+def _is_mostly_unmatched(view: AlignedView, first: AlignedView, table: PieceGeometry, pairs: Pairs) -> bool:
+    """Any two tables share a few pieces. Where both views look, most of the clear ones must be the same."""
+    ours, theirs = view.spots.mapped(view.to_first), table.mapped(view.from_first)
+    unmatched = (
+        sum(
+            n not in matched and not seen.doubtful and seen.place == "table" and other.shows(spots.only([n]))
+            for n, seen in enumerate(spots.pieces)
+        )
+        for spots, other, matched in ((ours, first, set(pairs)), (theirs, view, set(pairs.values())))
+    )
+    return sum(unmatched) > 2 * len(pairs)
 
 
 def _same_pieces(mapped: PieceGeometry, table: PieceGeometry) -> dict[int, int]:

@@ -7,6 +7,7 @@ import pytest
 from drawn_tables import draw_table
 
 from scorer import format_table
+from vision import referee
 from vision.joining.links import melds_of
 from vision.tracking import LeftOut, View, together
 
@@ -84,3 +85,13 @@ def test_an_unrelated_first_photo_does_not_push_out_the_good_ones(reading_of):
     stray = reading_of("k1 b1 o1 | r11 r12 r13")
     joined = together([stray, reading_of(TABLE), seen_through(FROM_ACROSS, reading_of(TABLE))])
     assert ([each.view for each in joined.left_out], text(joined)) == ([0], TABLE)
+
+
+def test_a_meld_outside_the_later_frame_is_not_missing(reading_of):
+    rows = "@{},100,50 r4 r5 r6 r7 | @{},300,50 k9 b9 o9 r9"
+    before = reading_of(rows.format(100, 100) + " | @900,200,50 b1 b2 b3")
+    stepped_aside, same_place = (
+        reading_of(rows.format(x, x) + " | @100,600,50 o1 o2 o3") for x in (600, 100)
+    )
+    assert referee.turn(before, stepped_aside).value.legal
+    assert referee.turn(before, same_place).value.reason == "piece_missing"

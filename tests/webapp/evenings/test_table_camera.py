@@ -38,7 +38,11 @@ class Camera:
         return self.still(photo=(io.BytesIO(drawn(reading)), "camera.jpg"), **how)
 
     def still(self, clear=True, rested=0, **form):
-        form = {"turn": self.table.game.position.stamp, **form, **({"clear": "yes"} if clear else {})}
+        form = {
+            "turn": self.device.get().find(r'data-turn="(\d+)"') or 0,
+            **form,
+            **({"clear": "yes"} if clear else {}),
+        }
         rested_at = round(1000 * (self.evening.time.now - rested))
         return self.device.post("camera/frames", {"X-Tap": ""}, frame=self.name, rested_at=rested_at, **form)
 
@@ -164,6 +168,7 @@ def test_turns_that_passed_in_a_sleep_blame_nobody(camera, table):
     table.tap("end", "end")
     camera.sees(BOTH)
     assert (camera.outcome, camera.opened, camera.turn()) == ("unsure", [], "unchanged")
+    assert camera.turn(f"{BOTH} | k1 k2 k3") == "unsure"
 
 
 def test_the_tablet_is_told_when_the_camera_goes_quiet_or_is_forgotten(opened, evening):
@@ -201,7 +206,6 @@ def test_the_winning_turn_is_judged_before_any_score_and_can_be_stepped_through(
     assert "the turn is not legal" in opened.tablet.text and "who went out" in opened.tablet.text
     table.post("finish")
     assert "the turn is not legal" in table.phone.get("games/1/turns?turn=99").text
-    assert camera.turn(f"{BOTH} | k1 k2 k3") == "unsure"
 
 
 def test_undo_takes_back_what_the_camera_did_and_the_turn_is_judged_again(camera, table):
@@ -250,11 +254,11 @@ def test_after_a_restart_the_same_device_carries_on(opened, table, evening):
 @pytest.mark.parametrize("rack", ["rack@400,800,80 k1 b5 o7", "@400,800,80 k1 b5 o7 r2 k12"])
 @pytest.mark.parametrize("clear", [True, False])
 def test_racks_are_in_no_picture_page_or_row(camera, table, rack, clear):
-    viewfinder = camera.sees(f"{OPENING} | {rack}", clear=clear)
+    camera.sees(f"{OPENING} | {rack}", clear=clear)
     table.tap("end")
     camera.still(clear=clear)
     turns = table.phone.get("games/1/turns")
-    for page in (viewfinder, turns, *[camera.tablet] * clear):
+    for page in (turns, *[camera.tablet] * clear):
         jpeg = table.phone.client.get(page.find(r'<image xlink:href="([^"]*)"')).data
         levels = np.asarray(Image.open(io.BytesIO(jpeg)))
         assert levels[700:].max() < 120 and levels[:200].max() > 200
