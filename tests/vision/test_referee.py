@@ -236,7 +236,7 @@ def test_a_sure_ruling_is_right_whenever_the_truth_was_left_open(reading_of, mel
         ("r4 r5 r6", "r4 r5 r6 | k7 b7 o7?r7", "legal"),
         ("r4 r5 r6", "r4 r5 r6 o7?r7", UNSURE),
         ("r4 r5 r6", "r4 r5 r6 r7?-", UNSURE),
-        ("k7 b7 o7?r7", "k7 b7 o7 | r1 r2 r3", UNSURE),
+        ("k7 b7 o7?r7", "k7 b7 o7 | r1 r2 r3", "legal"),
         ("r4 r5 r6 !cut_off", "r4 r5 r6 r7", UNSURE),
         ("r3 r4 r5 r6", "r4 r5 r6 | k1 k2?b2 k3", "piece_missing"),
         ("r3 r4 r5 r6", "r4 r5 r6 r7 !cut_off", UNSURE),
