@@ -12,6 +12,7 @@ _NEAR = np.array([[3.2], [1.3]])
 """In widths and heights."""
 _LARGER_ON_A_TABLE = 0.25
 """How much larger, as a logarithm, perspective alone makes the nearest row than the next."""
+_A_FEW = 4
 _FEWEST_FOR_A_PLANE, _USUAL_MISFIT = 5, 0.12
 
 
@@ -38,6 +39,9 @@ def rack_signs(rows: list[list[int]], pieces: list[FoundPiece], planes: list[Pla
                 "off_plane": min(misfit, 3 * _USUAL_MISFIT) - _USUAL_MISFIT,
                 # Cards that are much larger than all the others are held up to the camera.
                 "larger": np.clip(size - np.sort(sizes)[-2:][0] - _LARGER_ON_A_TABLE, 0, 0.4),
+                "in_plane": max(1 - misfit / _USUAL_MISFIT, 0),
+                # A rack whose faces show stands between the camera and the table.
+                "behind": min((others & (own < 0) & (centres[:, 1] > centres[row, 1].max())).sum(), _A_FEW) / _A_FEW,
             }
         )
     return signs

@@ -23,6 +23,7 @@ from vision.training.artwork.outside import Art
 from vision.training.calibration.regression import Case
 from vision.training.scenes.compose import photograph
 from vision.training.scenes.games import game_photo
+from vision.training.scenes.seats import seated_photo
 from vision.training.scenes.tables import valid_table
 
 _SAME_MARK = 0.45
@@ -39,13 +40,16 @@ class TrueMark(NamedTuple):
 
 
 def render(seed: int, art: Art, rules: RuleSet) -> tuple[Pixels, list[TrueMark]]:
-    """Two of three are games in progress, and the third is staged. Some show a rack, or stray pieces."""
+    """In turn a staged table, a game from a seat and a game from anywhere, with or without a rack."""
     rng = np.random.default_rng(seed)
     table = valid_table(rng, rules, int(rng.integers(6, 50 if rules.box == "tiles" else 18)))
     left = list((Counter(rules.all_pieces) - Counter(piece for meld in table for piece in meld)).elements())
     left = [left[index] for index in rng.permutation(len(left))]
     rack = left[: rng.integers(1, 15) * (rng.random() < 0.35)]
-    if seed % 3:
+    if seed % 3 == 1:
+        game = seated_photo(seed, art, rules, table, left[: rng.integers(3, 15)])
+        pixels, marks = game.pixels, [mark for piece in game.pieces for mark in piece.marks]
+    elif seed % 3:
         strays = [[piece] for piece in left[15 : 15 + rng.integers(1, 12) * (rng.random() < 0.3)]]
         game = game_photo(seed, art, rules, table + strays, rack)
         pixels, marks = game.pixels, [mark for piece in game.pieces for mark in piece.marks]
