@@ -143,7 +143,9 @@ class _Photo:
         held, lying = (
             sum(way.weight(shares, {}) for way in self.ways(row)) for shares in (ON_A_RACK, self.shares)
         )
-        odds = self.rack_odds(row) + (math.log(held / lying) if held and lying else 0)
+        say = math.log(held / lying) if held and lying else 0
+        # A meld with one slip is what tables are photographed for, however many valid ones lie round it.
+        odds = self.rack_odds(row) + (min(say, 0) if len(row) > 2 and self.ways(row)[0].odds.slip else say)
         return (1 + math.tanh(odds / 2)) / 2
 
 

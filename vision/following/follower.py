@@ -35,6 +35,7 @@ _INSIDE_A_HOLE = 0.3
 """In widths: clear of the pieces to either side, which may be new."""
 _AS_BEFORE = 5.0
 """Log odds for a rack where one stood, or for a row that is nothing like a meld; and for the table."""
+_UPSIDE_DOWN = 0.002
 _SETTLED_PLACE, _SHORTEST_JUMBLE = 7.5, 5
 
 
@@ -61,7 +62,7 @@ def first_table(view: View, rules: RuleSet, *, dealing: bool = False) -> View:
     assert view.thumbnail
     reading = view.reading
     rows = ([reading.pieces[index] for index in meld] for meld in reading.melds)
-    held = [row for row in rows if dealing and not check_meld([seen.piece for seen in row], rules).legal]
+    held = [row for row in rows if dealing and not _is_meld(row, rules)]
     racks = [seen for row in held for seen in row]
     return follow(View(Reading(reading.size, (), ()), view.thumbnail.without(racks)), view, rules).after
 
@@ -77,7 +78,10 @@ class _Follower:
         view = replace(view, reading=only_pieces(view.reading, real))
         self._start, self._view, self._rules = start, view, rules
         self._all = PieceGeometry.of(view.reading.pieces, shape)
-        self._before, self._after = list(map(_placed, earlier.pieces)), list(self._all.pieces)
+        self._before, self._after = (
+            list(map(_placed, earlier.pieces)),
+            list(map(_either_way_up, self._all.pieces)),
+        )
         self._stayed = self._pieces_that_stayed()
         self._racks = self._rack_rows()
 
@@ -97,7 +101,9 @@ class _Follower:
         rows = [number for number, meld in enumerate(whole.melds) if meld[0] not in on_racks]
         order = [index for row in rows for index in whole.melds[row]]
         assert self._view.thumbnail
-        held = [whole.pieces[index] for index in on_racks]
+        # A meld that was taken for a rack gets a fresh hearing in the next frame.
+        racks = ([whole.pieces[index] for index in self._view.reading.melds[row]] for row in self._racks)
+        held = [seen for row in racks if not _is_meld(row, self._rules) for seen in row]
         table = View(only_rows(whole, rows), self._view.thumbnail.without(held), self._view.name)
         stayed = {new: self._stayed[old] for new, old in enumerate(order) if old in self._stayed}
         had = Counter(seen.piece for seen in self._earlier.pieces)
@@ -170,9 +176,7 @@ class _Follower:
         """Those of the table before and after. Pieces that stayed in valid melds keep their neighbours."""
         earlier, stayed = self._start.reading, self._stayed
         now_at = {old: index for index, old in stayed.items()}
-        valid = [
-            m for m in earlier.melds if check_meld([self._before[i].piece for i in m], self._rules).legal
-        ]
+        valid = [m for m in earlier.melds if _is_meld([self._before[i] for i in m], self._rules)]
         settled = {old for meld in valid for old in meld}
         # Only an earlier frame knows the neighbours of a piece that is not read now.
         unread = {stayed[index] for index in stayed if index >= read}
@@ -214,6 +218,20 @@ class _Follower:
         at = np.array([caution.at], float)
         beside = replace(self._all.only([int(self._all.distances(at).argmin())]), at=at)
         return self._difference.is_quiet(beside, _INSIDE_A_HOLE if caution.code == "hole" else 0.5)
+
+
+def _is_meld(row: Sequence[SeenPiece], rules: RuleSet) -> bool:
+    return check_meld([seen.piece for seen in row], rules).legal
+
+
+def _either_way_up(seen: SeenPiece) -> SeenPiece:
+    """A 6 or 9 with nothing to show its way up can be read clearly, and wrongly, in every frame."""
+    chances = dict(evidence_of(seen).likelihoods)
+    turned = Piece(seen.piece.suit, 15 - seen.piece.rank)
+    if seen.piece.rank not in (6, 9) or chances.get(turned, 0) > _UPSIDE_DOWN:
+        return seen
+    own = {label: chance * (1 - _UPSIDE_DOWN) for label, chance in chances.items()}
+    return with_own(seen, likelihoods=tuple((own | {turned: _UPSIDE_DOWN}).items()))
 
 
 def _placed(seen: SeenPiece) -> SeenPiece:

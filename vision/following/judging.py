@@ -14,7 +14,7 @@ from vision.following.follower import TableStep
 from vision.joining.links import melds_of, only_rows
 from vision.reading import Reading
 
-UNWATCHED = Thresholds(valid=0.95, blame=0.98, count=0.99, public=0.97)
+UNWATCHED = Thresholds(valid=0.9, blame=0.98, count=0.99, public=0.97)
 """Nobody checks the camera's reading before it accuses. A turn that it lets pass stays in full view."""
 _MAY_HIDE_A_TURN = 0.04
 
@@ -44,7 +44,12 @@ def judge(step: TableStep, rules: RuleSet, opening: bool) -> Finding:
     if not any(differing(*believed)):
         return Finding("unchanged" if is_quiet else "unsure")
     may_be_misread = any(on_table[piece] > rules.copies_of(piece) for piece in ruling.laid)
-    if may_be_misread or (ruling.missing and _may_be_out_of_sight(step, before, ruling, is_quiet)):
+    may_be_more = ruling.reason == "opening_too_low" and any(caution.alone for caution in after.cautions)
+    if (
+        may_be_misread
+        or may_be_more
+        or (ruling.missing and _may_be_out_of_sight(step, before, ruling, is_quiet))
+    ):
         return Finding("unsure", ruling)
     return Finding("legal" if ruling.legal else "fault", ruling)
 

@@ -41,7 +41,8 @@ def rack_signs(rows: list[list[int]], pieces: list[FoundPiece], planes: list[Pla
                 "larger": np.clip(size - np.sort(sizes)[-2:][0] - _LARGER_ON_A_TABLE, 0, 0.4),
                 "in_plane": max(1 - misfit / _USUAL_MISFIT, 0),
                 # A rack whose faces show stands between the camera and the table.
-                "behind": min((others & (own < 0) & (centres[:, 1] > centres[row, 1].max())).sum(), _A_FEW) / _A_FEW,
+                "behind": min((others & (own < 0) & (centres[:, 1] > centres[row, 1].max())).sum(), _A_FEW)
+                / _A_FEW,
             }
         )
     return signs

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from scorer import RuleSet, Table
+from scorer import RuleSet, Table, check_table
 from vision.following.follower import TableStep, first_table, follow
 from vision.following.judging import Finding, judge, sure_rows
 from vision.following.moves import moves_between
@@ -147,16 +147,21 @@ def _ended(start: TurnStart, ending: Ending, view: View | None, rules: RuleSet) 
         return replace(start, is_exact=is_exact, may_have_opened=unjudged, is_judged=False), unseen
 
     if (other := start.unsettled) and _still_lies(other.table, start.table, step.after):
-        theirs, step = judge(step, rules, other.opening), follow(other.table, view, rules)
-        is_idle = judge(step, rules, False).outcome == "unchanged"
+        theirs, since = judge(step, rules, other.opening), follow(other.table, view, rules)
+        is_idle = judge(since, rules, False).outcome == "unchanged"
         if theirs.outcome == "legal" and (is_idle or ending.drew):
             # It was let stand or mended, and it is the earlier player's.
             after = TurnStart(step.after, may_have_opened=start.may_have_opened)
-            return after, _sighting(ending, Finding("unchanged"), step, rules, opened_by=other.seat)
+            return after, _sighting(ending, Finding("unchanged"), since, rules, opened_by=other.seat)
         if is_idle:
             after = replace(start, unsettled=replace(other, table=step.after), is_judged=True)
-            return after, _sighting(ending, Finding("unchanged"), step, rules)
-        start = replace(_let_stand(start), is_exact=not other.is_refused or _is_valid(other.table, rules))
+            return after, _sighting(ending, Finding("unchanged"), since, rules)
+        if check_table(melds_of(other.table.reading), rules).legal:
+            start, step = _let_stand(start), since
+        else:  # It was mended and played on from. Nobody can tell whose pieces are whose.
+            start = replace(
+                start, is_exact=start.is_exact and not ending.opening and theirs.outcome == "legal"
+            )
 
     found = _found(step, start, ending, rules)
     after = TurnStart(step.after, may_have_opened=start.may_have_opened)
