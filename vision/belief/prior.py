@@ -19,7 +19,7 @@ _OUT_OF_ORDER = 0.05
 _TOUCHING, _TOUCHING_A_FAULT = 0.01, 0.002
 """The chance that two melds lie like one. The latter is less than that of any cut, so a fault is cut free."""
 _REPLACED, _ADDED, _LEFT_OUT, _STRAY, _WRAPPED = 0.5, 0.08, 0.25, 0.15, 0.1
-_ALIKE, _UNLIKE = 0.35, 0.01
+_ALIKE, _UNLIKE = 0.35, 0.03
 """The chance that a slip puts down one given piece. People confuse what the reader confuses, so each piece
 that differs in suit alone, or in rank alone, is taken for a look-alike."""
 _IN_PLACE = 0.7
@@ -44,7 +44,7 @@ ON_A_RACK = Kinds(0.15, 0.25, 0.6)
 def shares_on_a_table(rows: int, jumbled: int = 0) -> Kinds:
     """About half of the tables that are photographed hold a fault. Tiles tipped out hold many jumbles."""
     jumble = (0.05 + max(jumbled - 1, 0)) / (rows + 4)
-    slip = (1 - jumble) * 0.5 / min(rows + 1, 10)
+    slip = (1 - jumble) * 0.5 / min(rows + 1, 4)
     return Kinds(1 - slip - jumble, slip, jumble)
 
 

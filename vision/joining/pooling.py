@@ -79,24 +79,26 @@ def pooled(observations: Sequence[Observation], against: float, choices: int) ->
     sides, sharpest = _by_side(observations), max(each.sharpness for each in observations)
     views = [averaged([each.seen for each in side]) for side in sides]
     weights = [view_weight(max(each.sharpness for each in side), sharpest) for side in sides]
-    best = weights.index(max(weights))
-    weights = [1 if number == best else _FURTHER_VIEWS_SAY * weight for number, weight in enumerate(weights)]
     widest = max(observations, key=lambda each: each.company)
-    ink = evidence_of(widest.seen).ink
-    lead = next(number for number, side in enumerate(sides) if widest in side)
+    lead, ink = next(n for n, side in enumerate(sides) if widest in side), evidence_of(widest.seen).ink
+    in_full = lead, weights.index(max(weights))
+    weights = [1 if n in in_full else _FURTHER_VIEWS_SAY * weight for n, weight in enumerate(weights)]
+    own = widest.seen.piece
+    others = (each.seen.piece for each in observations if each.seen.piece.rank == own.rank)
+    suits = next(((own.suit, p.suit) for p in others if p != own), ink.suits if ink else None)
 
     def twin(label: Label) -> Label:
-        if not (ink and label and label.suit in ink.suits):
+        if not (suits and label and label.suit in suits):
             return label
-        return Piece(ink.suits[label.suit == ink.suits[0]], label.rank)
+        return Piece(suits[label.suit == suits[0]], label.rank)
 
     def likelihood(label: Label, rival: Label) -> float:
-        """Which of two like inks it is, is for the view with the most tiles to say."""
-        own, other = ([_chance(view, each, choices) for view in views] for each in (label, rival))
-        face = math.prod(((a + b) / 2) ** weight for a, b, weight in zip(own, other, weights, strict=True))
+        """Which of two inks it is, is mostly for the view with the most tiles to say."""
+        ours, other = ([_chance(view, each, choices) for view in views] for each in (label, rival))
+        face = math.prod(((a + b) / 2) ** weight for a, b, weight in zip(ours, other, weights, strict=True))
         odds = math.prod(
             a / b if number == lead else ((a + _OTHER_INK * b) / (b + _OTHER_INK * a)) ** _FURTHER_VIEWS_SAY
-            for number, (a, b) in enumerate(zip(own, other, strict=True))
+            for number, (a, b) in enumerate(zip(ours, other, strict=True))
         )
         return float(face * 2 * odds / (1 + odds))
 

@@ -81,6 +81,14 @@ def test_a_view_that_shares_nothing_with_the_first_is_placed_through_a_third(rea
     assert text(together(views)) == "r4 r5 r6 r7 | k7 k8 k9 k10 | b1 b2 b3"
 
 
+def test_a_close_up_of_a_lone_ink_does_not_recolour_its_tiles(reading_of):
+    whole = reading_of("r4?o4 r5?o5 r6?o6 | k9 b9 o9 | k1 k2 k3 | b11 b12 b13")
+    surer = tuple(replace(seen, confidence=0.95) for seen in whole.pieces)
+    close = seen_through([[3, 0, 0], [0, 3, 0], [0, 0, 1]], reading_of("o4 o5 o6 | k9 b9 o9 | k1 k2 k3"))
+    joined = together([replace(whole, pieces=surer), close])
+    assert not joined.left_out and text(joined).startswith("r4 r5 r6")
+
+
 def test_an_unrelated_first_photo_does_not_push_out_the_good_ones(reading_of):
     stray = reading_of("k1 b1 o1 | r11 r12 r13")
     joined = together([stray, reading_of(TABLE), seen_through(FROM_ACROSS, reading_of(TABLE))])
