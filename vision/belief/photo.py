@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from statistics import fmean
 
 from scorer import Piece, RuleSet
+from scorer.rules import MIN_MELD
 from vision.belief.joint import Slot, surplus, within_the_box
 from vision.belief.places import InkName, Namings, Spot, Unseen, with_evidence
 from vision.belief.prior import ON_A_RACK, Kinds, prior_for, shares_on_a_table
@@ -17,6 +18,9 @@ from vision.reading import Reading
 
 _A_PHANTOM_FROM = 0.9
 """A piece that the reader believes in is dropped only when it is this surely not there."""
+
+_A_PIECE_SAYS = 0.7
+"""The most log odds for a rack that each piece of a jumble gives."""
 
 
 @dataclass(frozen=True)
@@ -144,8 +148,9 @@ class _Photo:
             sum(way.weight(shares, {}) for way in self.ways(row)) for shares in (ON_A_RACK, self.shares)
         )
         say = math.log(held / lying) if held and lying else 0
-        # A meld with one slip is what tables are photographed for, however many valid ones lie round it.
-        odds = self.rack_odds(row) + (min(say, 0) if len(row) > 2 and self.ways(row)[0].odds.slip else say)
+        # Tables are photographed for a meld with one slip, and a few loose pieces lie on many.
+        is_slip = len(row) >= MIN_MELD and self.ways(row)[0].odds.slip
+        odds = self.rack_odds(row) + min(say, 0 if is_slip else _A_PIECE_SAYS * len(row))
         return (1 + math.tanh(odds / 2)) / 2
 
 

@@ -110,7 +110,7 @@ def pooled(observations: Sequence[Observation], against: float, choices: int) ->
     likelihoods = tuple(
         sorted(((label, p / total) for label, p in chances.items()), key=lambda item: -item[1])
     )
-    odds = [own for each in observations if (own := evidence_of(each.seen).rack_odds) is not None]
+    odds = [said for each in observations if (said := evidence_of(each.seen).rack_odds) is not None]
     rack_odds = None if evidence_of(first).rack_odds is None else fmean(odds)
     return with_own(first, likelihoods=likelihoods, ink=ink, rack_odds=rack_odds)
 

@@ -54,10 +54,10 @@ def test_repeating_a_misread_does_not_make_it_sure(reading_of):
     assert text(together([*trembling, seen_through(FROM_ACROSS, reading_of(TABLE))])) == TABLE
 
 
-def test_two_clear_views_that_disagree_leave_the_piece_in_doubt(reading_of):
-    other = seen_through(FROM_ACROSS, reading_of(TABLE.replace("r5", "o5")))
+def test_two_clear_views_that_disagree_leave_both_readings_open(reading_of):
+    other = seen_through(FROM_ACROSS, reading_of(TABLE.replace("r5", "r8")))
     seen = together([reading_of(TABLE), other]).reading.pieces[1]
-    assert {str(label) for label, chance in seen.evidence.likelihoods if chance > 1e-4} == {"r5", "o5"}
+    assert {str(label) for label, chance in seen.evidence.likelihoods if chance > 1e-4} == {"r5", "r8"}
 
 
 @pytest.mark.parametrize(

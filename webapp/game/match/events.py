@@ -139,13 +139,13 @@ class TurnEnded(Event, frozen=True):
     opened: bool = False
     """The turn was judged legal, so its player has opened."""
     clears_sheet: bool = False
-    """Totals written before this turn are out of date. Format 2 left them."""
+    """Totals from before play went on are out of date. Format 2 left them."""
 
     def apply(self, match: Match, at: Moment) -> Match:
         game, position = match.game, match.game.position
         if self.opened:
             game = game.with_opened(position.seat, position.turn)
-        if self.clears_sheet:
+        if self.clears_sheet and not position.scoring:
             game = replace(game, sheet=Sheet.blank(len(game.players)))
         game = game.next_turn(at.number, at.now, self.drew)
         return match.with_game(game if self.table is None else game.with_table(self.table, at.number))
