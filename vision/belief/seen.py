@@ -8,7 +8,7 @@ from itertools import count, islice
 from scorer import Piece, RuleSet, Table, check_meld
 from scorer.pieces import Rows
 from scorer.rules import MIN_MELD
-from vision.belief.answers import NoPiecesError
+from vision.belief.answers import LOOKING, NoPiecesError
 from vision.belief.joint import Slot
 from vision.belief.nearest_rack import is_far_from, loose_rows, nearest_rack
 from vision.belief.photo import Belief, RowBelief, believe
@@ -86,7 +86,7 @@ def shows_a_table(belief: Belief) -> bool:
     """A few strays beside a rack are none, unless a player says so."""
     lying = [row for row in belief.rows if row.rack <= 0.5]
     held = sum(len(row.numbers) for row in belief.rows if row.rack > 0.5)
-    if any(not row.rack or len(row.numbers) >= MIN_MELD for row in lying):
+    if any(not row.rack or (len(row.numbers) >= MIN_MELD and row.rack < 1 - LOOKING.public) for row in lying):
         return True
     return sum(len(row.numbers) for row in lying) > _MOST_STRAYS * held
 
@@ -114,7 +114,7 @@ def seen_rack(source: str, given: Reading | Sequence[Piece], rules: RuleSet, who
         others = []
     else:
         # Tiles that were tipped out to be counted are a jumble too, but that alone makes no rack.
-        held = [row.index for row in belief.rows if row.rack > 0.5]
+        held = [row.index for row in belief.rows if row.rack > (0.5 if row.looks_held else LOOKING.count)]
         rows, rivals = nearest_rack(reading, held * any(row.looks_held for row in belief.rows), rules)
         others = list(_rows_in_question(belief, reading, rows, rivals, rules))
     if not rows:
