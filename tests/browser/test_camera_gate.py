@@ -103,8 +103,8 @@ def test_one_tile_is_a_change_and_is_read_once_the_hand_has_gone(watch, cloth):
     assert (reads, stale) == ([(5.25, False)], False)
 
 
-def test_a_hand_that_changed_nothing_costs_no_reading_but_leaves_the_picture_stale(watch):
-    assert watch((table(), 1), (table(hand=(77, 58)), 1), (table(), 2)) == ([], True)
+def test_the_table_is_read_after_any_hand_since_a_tile_may_have_been_swapped(watch):
+    assert watch((table(), 1), (table(hand=(77, 58)), 1), (table(), 2)) == ([(2.5, False)], False)
 
 
 def test_what_stays_on_the_rows_is_read_as_covered_and_the_table_as_clear_when_it_leaves(watch):
@@ -128,5 +128,5 @@ def test_a_bump_is_not_taken_for_a_hand_and_does_not_hide_one(watch, cloth):
     assert watch((table(cloth=cloth), 1), (table(hand=(77, 58), **bump), 2))[0] == []
 
 
-def test_after_a_sleep_the_picture_is_stale_even_if_it_looks_the_same(watch):
-    assert watch((table(), 1), (None, 30), (table(), 1)) == ([], True)
+def test_after_a_sleep_the_table_is_read_even_if_it_looks_the_same(watch):
+    assert watch((table(), 1), (None, 30), (table(), 1)) == ([(31.5, False)], False)

@@ -92,7 +92,7 @@ def test_a_reading_is_questioned_and_corrected_in_two_taps(stage):
     phone = stage.phone(stage.host_url)
     stage.lay_out("@200,150,120 r4 r5 r6 | @200,400,120 k1 k2 k4 | rack@200,750,120 b9 o2")
     phone.shoot("#job-melds label", "rack")
-    phone.tap("#photo [data-piece='1']")
+    phone.tap("#photo .hull >> nth=0")
     expect(phone("#verdict")).to_contain_text(re.compile(r"This meld is valid.*Not enough to open", re.S))
     phone.take_a_moment()
     phone.press("Back to the whole table")

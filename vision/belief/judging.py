@@ -65,6 +65,8 @@ def judged_rows(table: Seen, rules: RuleSet, thresholds: Thresholds) -> tuple[Ju
     open_ones = {
         risk.part.row for risk in too_great(passing, thresholds.valid) + copies_too_many([table], rules)
     }
+    # The networks tell suits by colour even where there is none, and are sure of it.
+    has_colour = all(caution.code != "no_colour" for part in rows for caution in part.cautions)
     judged = []
     for part in rows:
         assert part.row is not None
@@ -84,7 +86,7 @@ def judged_rows(table: Seen, rules: RuleSet, thresholds: Thresholds) -> tuple[Ju
             row = replace(row, state="cut")
         elif part.shown.valid and part.row not in open_ones:
             row = replace(row, state="valid")
-        elif not part.shown.valid and public and faulty[part.row] >= thresholds.blame:
+        elif not part.shown.valid and public and has_colour and faulty[part.row] >= thresholds.blame:
             row = replace(row, state="invalid")
         judged.append(row)
     return tuple(judged)

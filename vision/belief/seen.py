@@ -116,7 +116,11 @@ def seen_rack(source: str, given: Reading | Sequence[Piece], rules: RuleSet, who
         # Tiles that were tipped out to be counted are a jumble too, but that alone makes no rack.
         held = [row.index for row in belief.rows if row.rack > (0.5 if row.looks_held else LOOKING.count)]
         rows, rivals = nearest_rack(reading, held * any(row.looks_held for row in belief.rows), rules)
-        others = list(_rows_in_question(belief, reading, rows, rivals, rules))
+        lying = {number for row in belief.rows if row.index not in held for number in row.numbers}
+        placed = (
+            replace(seen, place="table") if n in lying else seen for n, seen in enumerate(reading.pieces)
+        )
+        others = list(_rows_in_question(belief, replace(reading, pieces=tuple(placed)), rows, rivals, rules))
     if not rows:
         raise NoPiecesError(source, reading)
     pieces = (Part(belief.pieces[number], (number,), row) for row in rows for number in reading.melds[row])

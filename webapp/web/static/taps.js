@@ -7,6 +7,10 @@ const TAP_MS = 4000;
 const TYPING_MS = 300;
 
 let queue = Promise.resolve();
+let isLeaving = false;
+
+/** Runs once the taps made so far are answered, unless one of them leads to another page. */
+export const afterTaps = (work) => queue.then(() => isLeaving || work());
 
 // crypto.randomUUID needs HTTPS; getRandomValues does not.
 const newToken = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -19,7 +23,8 @@ async function deliver(url, body, ms) {
       const response = await fetchWithin(ms * attempt, url, { method: "POST", body, headers });
       say(response.ok ? "" : await response.text());
       if (!response.ok) return "refused";
-      if (new URL(response.url).pathname !== location.pathname) location.assign(response.url);
+      isLeaving = new URL(response.url).pathname !== location.pathname;
+      if (isLeaving) location.assign(response.url);
       else await takeIn(response, true);
       return "taken";
     } catch {

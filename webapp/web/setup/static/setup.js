@@ -1,4 +1,5 @@
 // Seats and house rules on the set-up form.
+import { afterTaps } from "../taps.js";
 
 const form = document.getElementById("setup");
 const seats = [...form.querySelectorAll(".seat")];
@@ -92,12 +93,13 @@ function carryOver() {
 }
 
 document.addEventListener("click", ({ target }) => target.closest("[hreflang]") && carryOver());
-document.addEventListener("refreshed", () => {
-  const isSaving = form.querySelector("[aria-disabled]");
-  if (isSaving || document.getElementById("revised").value === form.dataset.revised) return;
-  carryOver();
-  location.replace("?revised");
-});
+document.addEventListener("refreshed", () =>
+  afterTaps(() => {
+    if (document.getElementById("revised").value === form.dataset.revised) return;
+    carryOver();
+    location.replace("?revised");
+  }),
+);
 
 const carried = JSON.parse(sessionStorage.getItem(FILLED_IN)) ?? {};
 sessionStorage.removeItem(FILLED_IN);
