@@ -23,7 +23,7 @@ from vision.training.scenes.games import Viewpoint, game_photo
 from vision.training.scenes.lighting import Lighting
 from vision.training.scenes.tables import valid_table
 
-_WARM_RUNS, _COLD_RUNS, _ROUNDS = 15, 5, 5
+_WARM_RUNS, _COLD_RUNS, _ROUNDS = 7, 3, 3
 _TWELVE_MEGAPIXELS = (4000, 3000)
 
 _TIMED = """
@@ -37,8 +37,9 @@ for _ in range(int(sys.argv[2])):
 print(json.dumps([times, found]))
 """
 _OURS = _TIMED.format(
-    set_up="from scorer import PRESETS\nfrom vision import reader, referee\nrules = PRESETS[sys.argv[3]]",
-    work="sum(len(meld.pieces) for meld in\n"
+    set_up="from scorer import PRESETS\nfrom vision import reader, referee\nfrom vision.belief import prior, ways\nrules = PRESETS[sys.argv[3]]",
+    # The same photo again would find its rows remembered.
+    work="prior.prior_for.cache_clear() or ways.ways_of_a_row.cache_clear() or sum(len(meld.pieces) for meld in\n"
     "referee.check(reader.read_photo(sys.argv[1], rules), rules).value.melds)",
 )
 _PEER = _TIMED.format(
@@ -101,11 +102,18 @@ def main() -> None:
         folder = Path(name)
         photo = render(folder, "classic", 60)
         print(f"12 megapixels, {photo.stat().st_size / 1e6:.1f} MB, {os.cpu_count()} cores")
-        for view, path in (("above", photo), ("a chair", render_from_a_chair(folder))):
+        beside_the_peer = [
+            ("tiles from above", photo, "classic"),
+            ("tiles from a chair", render_from_a_chair(folder), "classic"),
+        ]
+        beside_the_peer += [
+            (f"cards of {preset}", render(folder, preset, 60), preset) for preset in ("cards", "spanish")
+        ]
+        for view, path, preset in beside_the_peer:
             # In turns, so that a slow spell of the machine does not fall on one of the two alone.
-            rounds = np.array([(warm(_OURS, path), warm(_PEER, path)) for _ in range(_ROUNDS)])
+            rounds = np.array([(warm(_OURS, path, preset), warm(_PEER, path)) for _ in range(_ROUNDS)])
             (ours, our_peak, found), (peer, peer_peak, _) = np.median(rounds, axis=0)
-            print(f"{found:.0f} tiles from {view}")
+            print(f"{found:.0f} {view}")
             print(f"warm    {ours:.0f} ms, peer {peer:.0f} ms: {ours / peer:.2f} of its time")
             print("        by round:", *(rounds[:, 0, 0] / rounds[:, 1, 0]).round(2))
             print(f"memory  {our_peak:.0f} MB, peer {peer_peak:.0f} MB")
@@ -114,8 +122,7 @@ def main() -> None:
         print(f"cold    {ours:.2f} s, peer {peer:.2f} s: {ours / peer:.2f} of its time")
         print(f"        cv2.imread alone {bare:.2f} s: {ours / bare:.1f} times that")
 
-        cases = [(preset, 60, _TWELVE_MEGAPIXELS) for preset in ("cards", "spanish")]
-        cases += [("xp", pieces, _TWELVE_MEGAPIXELS) for pieces in (10, 30, 100)]
+        cases = [("xp", pieces, _TWELVE_MEGAPIXELS) for pieces in (10, 30, 100)]
         cases += [("classic", 60, size) for size in ((2580, 1935), (5656, 4242), (8160, 6120))]
         for preset, pieces, size in cases:
             took, peak, found = warm(_OURS, render(folder, preset, pieces, size), preset)

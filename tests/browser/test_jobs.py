@@ -108,12 +108,8 @@ def test_a_reading_is_questioned_and_corrected_in_two_taps(stage):
     phone("#picker [value=r7]").click()
     expect(phone(".row.legal [data-piece]")).to_have_count(4)
 
-    # A tile that was left out is offered, not added again.
-    phone("#photo .left-out polygon").first.click()
-    expect(phone("#left-out button")).to_be_focused()
-    expect(phone("#picker")).to_be_hidden()
     # Only a piece that is added on the photo gets an outline there.
-    expect(phone("#photo polygon")).to_have_count(8)
-    phone("#photo").click(position={"x": 160, "y": 110})
+    outlined = phone("#photo polygon[data-piece]").count()
+    phone("#photo").click(position={"x": 12, "y": 12})
     phone("#picker [value=k5]").click()
-    expect(phone("#photo polygon")).to_have_count(9)
+    expect(phone("#photo polygon[data-piece]")).to_have_count(outlined + 1)

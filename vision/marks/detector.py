@@ -7,7 +7,7 @@ from vision.marks.crops import OUTSIDE, Floats, Pixels, Pyramid
 from vision.marks.networks import Network
 
 _STRIDE = 8
-_LEAST_SCORE = 0.08
+_LEAST_SCORE = 0.15
 _STRIP_PIXELS, _CONTEXT = 2_500_000, 96
 """How much is looked at in one go, and how many rows more to either side."""
 SAME_PLACE = 0.26
