@@ -37,10 +37,18 @@ for _ in range(int(sys.argv[2])):
 print(json.dumps([times, found]))
 """
 _OURS = _TIMED.format(
-    set_up="from scorer import PRESETS\nfrom vision import reader, referee\nfrom vision.belief import prior, ways\nrules = PRESETS[sys.argv[3]]",
-    # The same photo again would find its rows remembered.
-    work="prior.prior_for.cache_clear() or ways.ways_of_a_row.cache_clear() or sum(len(meld.pieces) for meld in\n"
-    "referee.check(reader.read_photo(sys.argv[1], rules), rules).value.melds)",
+    set_up="""
+from scorer import PRESETS
+from vision import reader, referee
+from vision.belief import prior, ways
+rules = PRESETS[sys.argv[3]]
+
+def rule():
+    prior.prior_for.cache_clear()  # The same photo again would find its rows remembered.
+    ways.ways_of_a_row.cache_clear()
+    return referee.check(reader.read_photo(sys.argv[1], rules), rules).value
+""",
+    work="sum(len(meld.pieces) for meld in rule().melds)",
 )
 _PEER = _TIMED.format(
     set_up="from ultralytics import YOLO\nmodel = YOLO('yolo11n.yaml')",
