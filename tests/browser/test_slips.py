@@ -68,7 +68,9 @@ def sheet(tablet):
 
 
 def retype(box, text):
-    box.select_text()
+    box.blur()
+    box.click()
+    box.page.wait_for_timeout(100)
     box.press_sequentially(text, delay=450)
 
 

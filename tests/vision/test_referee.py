@@ -18,6 +18,7 @@ from scorer import (
     parse_table,
 )
 from vision import referee
+from vision.belief.places import with_evidence
 from vision.belief.summary import settled
 from vision.reading import Caution, Evidence, PhotoError
 
@@ -373,3 +374,10 @@ def test_two_racks_equally_near_hold_up_the_score(reading_of):
     answer = referee.score({"Ana": (), "Ben": reading_of("rack@100,100,50 r9 | rack@100,800,50 k2")})
     assert answer.value.scores["Ben"] == -2
     assert hangs_on(answer) == {"Ben": ["unclear_place"]}
+
+
+def test_a_rack_that_looks_like_a_table_of_jumbles_is_shown_to_nobody(reading_of):
+    reading = with_evidence(reading_of("k1 b1 r1 b2 o2 b2 r5 k5 | b7 r7 k7 J | r8 o8 o4 b4 r9 b10 o10"))
+    flat = tuple(replace(seen, evidence=replace(seen.evidence, rack_odds=-5)) for seen in reading.pieces)
+    with pytest.raises(referee.NoPiecesError):
+        referee.check(replace(reading, pieces=flat))

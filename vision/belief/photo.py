@@ -21,6 +21,8 @@ _A_PHANTOM_FROM = 0.9
 
 _A_PIECE_SAYS = 0.7
 """The most log odds for a rack that each piece of a jumble gives."""
+_NO_GAME_SAYS = 7.0
+"""And those for every row, when what looks like the table is mostly jumbles: it is no table to go by."""
 
 
 @dataclass(frozen=True)
@@ -120,9 +122,15 @@ class _Photo:
         lying = [row for row in reading.melds if self.rack_odds(row) <= 0 and not self.is_faint(row[0])]
         as_read = (self.prior.odds(tuple(self.spots[n].likeliest for n in row)) for row in lying)
         self.shares = shares_on_a_table(len(lying), sum(max(odds) == odds.jumble for odds in as_read))
+        long_jumbles = (len(row) for row in lying if len(row) > MIN_MELD and self._is_jumble(row))
+        self._shows_no_game = 2 * sum(long_jumbles) > sum(map(len, lying))
 
     def is_faint(self, number: int) -> bool:
         return dict(self.spots[number].chances).get(None, 0) > 0.5
+
+    def _is_jumble(self, row: Row) -> bool:
+        odds = self.prior.odds(tuple(self.spots[number].likeliest for number in row))
+        return not (odds.melds or odds.slip)
 
     def ways(self, row: Row) -> Slot:
         laid = {self._row_of[number] for number in row}
@@ -151,7 +159,7 @@ class _Photo:
         # Tables are photographed for a meld with one slip, and a few loose pieces lie on many.
         is_slip = len(row) >= MIN_MELD and self.ways(row)[0].odds.slip
         odds = self.rack_odds(row) + min(say, 0 if is_slip else _A_PIECE_SAYS * len(row))
-        return (1 + math.tanh(odds / 2)) / 2
+        return (1 + math.tanh((odds + _NO_GAME_SAYS * self._shows_no_game) / 2)) / 2
 
 
 class _Inks:

@@ -37,7 +37,7 @@ def _load_match() -> Response | None:
 def _clock_state() -> str:
     """With the clock off, the seconds are those spent on the turn, and not those left."""
     game, now = g.game, services.hosting.now()
-    phase = game.phase(now) if g.match.is_playing else "paused"
+    phase = game.phase(now) if g.match.is_playing and not game.is_counting_racks else "paused"
     seconds = game.clock.spent(now) if game.allowance is None else game.time_left(now)
     return f"{phase} {seconds:.3f} {turn_token()}"
 

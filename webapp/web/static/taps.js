@@ -96,6 +96,9 @@ document.addEventListener("input", ({ target }) => {
   form.unsaved = setTimeout(() => inTurn(() => save(form)), target.type === "number" ? TYPING_MS : 0);
 });
 
+// Whoever taps a total means to type another, and digits put into the old one would make a third.
+document.addEventListener("focusin", ({ target }) => target.matches("[data-autosave] [type=number]") && setTimeout(() => target === document.activeElement && !target.form.unsaved && target.select()));
+
 document.addEventListener("reconnected", () => unsavedForms().forEach((form) => inTurn(() => save(form))));
 
 document.getElementById("message-close").addEventListener("click", () => say(""));

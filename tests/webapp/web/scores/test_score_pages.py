@@ -189,3 +189,8 @@ def test_an_abandoned_game_is_not_one_of_the_games_to_play(evening):
     phone.post("games", after=1)
     page = phone.score(0, 5, 6, game=2)
     assert "Games scored: 1 of 2." in page.text and "Next game" in page.text
+
+
+def test_time_is_not_up_while_racks_are_counted(evening, phone):
+    evening.wait(61)
+    assert phone.post("count-racks").clock[0] == "paused"
