@@ -48,6 +48,7 @@ class Score:
     totals: tuple[int | None, ...] = (None,) * PLAYERS
     is_over: bool = False
     wins: tuple[int, ...] = ()
+    on_sheet: bool = False
 
 
 @dataclass(frozen=True)
@@ -90,10 +91,14 @@ class Table:
             yield "scoring", "games", {"after": game}, Score(wins=score.wins)
             return
         turn = {"turn": self.device.get().turn}
-        yield "clock", "clock", {"do": "end", **turn}, replace(score, turn=score.turn + 1, added=0)
+        totals = score.totals if score.on_sheet else Score().totals
+        ended = replace(score, turn=score.turn + 1, added=0, totals=totals, on_sheet=False)
+        yield "clock", "clock", {"do": "end", **turn}, ended
         yield "clock", "clock", {"do": "extend", **turn}, replace(score, added=score.added + 30)
         seat, total = (0, 0) if score.totals[0] is None else (seat, (score.totals[seat] or 0) % 99 + 1)
-        entered = replace(score, totals=(*score.totals[:seat], total, *score.totals[seat + 1 :]))
+        entered = replace(
+            score, totals=(*score.totals[:seat], total, *score.totals[seat + 1 :]), on_sheet=True
+        )
         yield "scoring", f"games/{game}/total", {"seat": seat, "total": total}, entered
         if None not in score.totals:
             losses = [-(total or 0) for total in score.totals[1:]]
@@ -151,7 +156,9 @@ class Table:
         game = log.match.game
         wins = tuple(max(result.scores.values()) for result in log.match.results)
         totals = tuple(entry.total for entry in game.sheet.entries)
-        score = Score(game.position.turn, round(game.clock.added), totals, game.is_over, wins)
+        score = Score(
+            game.position.turn, round(game.clock.added), totals, game.is_over, wins, game.position.scoring
+        )
         made = database.value("SELECT checks_made FROM matches WHERE id = ?", self.id)
         if not (check := checks.get(log.match, made)):
             return State(score, made)
