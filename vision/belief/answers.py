@@ -23,7 +23,7 @@ class Thresholds:
     """That a row lies on the table, before others are shown it."""
 
 
-LOOKING = Thresholds(valid=0.99, blame=0.95, count=0.95, public=0.97)
+LOOKING = Thresholds(valid=0.99, blame=0.9, count=0.95, public=0.97)
 """For a person who sees the ruling beside the picture, and can correct it."""
 
 

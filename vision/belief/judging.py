@@ -61,16 +61,20 @@ def copies_too_many(seen: Sequence[Seen], rules: RuleSet) -> list[Risk]:
 def judged_rows(table: Seen, rules: RuleSet, thresholds: Thresholds) -> tuple[JudgedRow, ...]:
     rows = [part for part in table.parts if part.shown.pieces]
     faulty = {part.row: sum(way.chance for way in part.ways if not way.valid) for part in rows}
-    passing = [Risk(faulty[part.row], table, part) for part in rows if part.shown.valid and not is_cut(part)]
-    open_ones = {
-        risk.part.row for risk in too_great(passing, thresholds.valid) + copies_too_many([table], rules)
-    }
     # The networks tell suits by colour even where there is none, and are sure of it.
     has_colour = all(caution.code != "no_colour" for part in rows for caution in part.cautions)
+    whole = [part for part in rows if not is_cut(part)]
+    public = {part.row for part in rows if 1 - part.on_a_rack >= thresholds.public}
+    failing = (part.row for part in whole if not part.shown.valid and part.row in public)
+    blamed = {row for row in failing if has_colour and faulty[row] >= thresholds.blame}
+    passing = [Risk(faulty[part.row], table, part) for part in whole if part.shown.valid]
+    # Small risks add up against a legal table. Beside a blamed row, each row answers for itself alone.
+    groups = [[risk] for risk in passing] if blamed else [passing]
+    great = [risk for group in groups for risk in too_great(group, thresholds.valid)]
+    open_ones = {risk.part.row for risk in great + copies_too_many([table], rules)}
     judged = []
     for part in rows:
         assert part.row is not None
-        public = 1 - part.on_a_rack >= thresholds.public
         row = JudgedRow(
             part.row,
             part.numbers,
@@ -78,7 +82,7 @@ def judged_rows(table: Seen, rules: RuleSet, thresholds: Thresholds) -> tuple[Ju
             table_of([part.shown]),
             "unsure",
             1 - faulty[part.row],
-            public,
+            part.row in public,
             _open_pieces(part),
             _suspect(part),
         )
@@ -86,7 +90,7 @@ def judged_rows(table: Seen, rules: RuleSet, thresholds: Thresholds) -> tuple[Ju
             row = replace(row, state="cut")
         elif part.shown.valid and part.row not in open_ones:
             row = replace(row, state="valid")
-        elif not part.shown.valid and public and has_colour and faulty[part.row] >= thresholds.blame:
+        elif part.row in blamed:
             row = replace(row, state="invalid")
         judged.append(row)
     return tuple(judged)

@@ -142,7 +142,7 @@ def _with_strays_in_doubt(colours: Floats, chances: Floats) -> Floats:
     apart = np.abs(colours[:, None] - colours) + np.diag(np.full(len(colours), np.inf))
     named = chances.argmax(1)[:, None] == np.arange(chances.shape[1])
     nearest = np.where(named[None], apart[:, :, None], np.inf).min(1)
-    looks = (nearest**2 + _SAME_INK**2) ** -2.0
+    looks = (nearest**2 + _SAME_INK**2) ** -3.0
     has_fellows = looks[named] > 0
     looks = looks[has_fellows] / looks[has_fellows].sum(1, keepdims=True)
     judged = chances.copy()

@@ -27,6 +27,7 @@ _SECOND_LOOKS = make_poses(
 _SHARP = 0.45
 _FIRST_FIGURE = 10
 _READERS_SAY = ("bias", "reader", "illegible", "joker")
+_LEGIBILITY = ("bias", "soft", "figure", "plain")
 
 Looks = dict[str, Floats]
 """The reader's outputs, a row for each view."""
@@ -111,8 +112,10 @@ class MarkReader:
         found["pose"] = compose(poses, nudges + np.eye(2, 3))
         found["any_suit"], found["suit"] = found["suit"], found["suit"][:, self._suit_classes]
         found["sharpness"] = _sharpness(crops[:, :, : view[0].width], view[0].density)
-        signs = _legibility(found)
+        legibility = _legibility(found)
         for name in ("rank", "suit"):
+            found[f"{name} signs"] = np.column_stack([*legibility, _plainness(found[name])])
+            signs = dict(zip(_LEGIBILITY, found[f"{name} signs"].T, strict=True))
             found[name] = found[name] * np.exp(self.calibration.weigh(name, signs))[:, None]
         return found
 
@@ -162,7 +165,9 @@ class MarkReader:
         ranks, suits, odds = (shares @ looks[name][views] for name in ("rank", "suit", "odds"))
         own = (1, odds, looks["illegible"][best], ranks[0])
         signs = {**hints, **dict(zip(_READERS_SAY, own, strict=True))}
-        legibility = {name: looks[name][best] for name in ("bias", "soft", "figure")}
+        of_rank, of_suit = (
+            dict(zip(_LEGIBILITY, looks[f"{name} signs"][best], strict=True)) for name in ("rank", "suit")
+        )
         return Mark(
             looks["pose"][best],
             chance_of(self.calibration.weigh("presence", signs)),
@@ -171,7 +176,7 @@ class MarkReader:
             on_right=bool(looks["side"][best].argmax()),
             plain_suit=int(looks["any_suit"][best].argmax()) if looks["plain"][best] else None,
             sharpness=float(looks["sharpness"][best]),
-            signs={"presence": signs, "rank": legibility, "suit": legibility},
+            signs={"presence": signs, "rank": of_rank, "suit": of_suit},
         )
 
     def place(self, marks: list[Mark]) -> list[Mark]:
@@ -198,13 +203,15 @@ def _sharpness(crops: Pixels, density: float) -> Floats:
     return np.minimum(*steps) / (np.ptp(grey, axis=(1, 2)) + 1) * density / 28
 
 
-def _legibility(looks: Looks) -> Looks:
+def _legibility(looks: Looks) -> tuple[Floats, Floats, Floats]:
     """The signs of how far the reader's logits can be trusted. A figure's suit shows only in its hand."""
-    return {
-        "bias": np.ones(len(looks["rank"])),
-        "soft": np.log(_SHARP / np.clip(looks["sharpness"], 0.1, _SHARP)),
-        "figure": softmax(looks["rank"])[:, _FIRST_FIGURE:].sum(1),
-    }
+    soft = np.log(_SHARP / np.clip(looks["sharpness"], 0.1, _SHARP))
+    return np.ones(len(soft)), soft, softmax(looks["rank"])[:, _FIRST_FIGURE:].sum(1)
+
+
+def _plainness(logits: Floats) -> Floats:
+    """A network is rash where it hesitates and modest where it is right, so no one factor fits both."""
+    return np.interp(odds_of(softmax(logits).max(1)), (4, 7), (0, 1))
 
 
 def _with_chances(looks: Looks) -> Looks:
@@ -214,4 +221,4 @@ def _with_chances(looks: Looks) -> Looks:
     found["plain"] = certainty > 0.99
     found["odds"] = odds_of(1 - found["stance"][:, Stance.NO_MARK], 11)
     found["illegible"] = -np.log(found["rank"].max(1))
-    return looks | _legibility(looks) | found
+    return looks | found
