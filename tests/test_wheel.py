@@ -39,7 +39,7 @@ def test_a_users_own_models_do_not_disturb_a_reading(installed, tmp_path):
     for name in ("models.py", "sample_images.py"):
         (tmp_path / name).write_text("raise SystemExit('the user\\'s own module was imported')")
     program = (
-        f"{READ}; from vision.shipped import MODELS; from webapp.web.samples import samples; "
+        f"{READ}; from vision.shipped import MODELS; from webapp.web.checks.samples import samples; "
         "print(MODELS); print(samples()['rack'].path.parent)"
     )
     printed = run(program, SAMPLE_IMAGES / "valid-table.jpg", cwd=tmp_path, PYTHONPATH=str(installed))

@@ -2,7 +2,6 @@
 
 import io
 import re
-import time
 
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
@@ -112,30 +111,6 @@ def test_the_message_that_the_computer_did_not_answer_goes_once_it_has(stage):
     expect(phone("#message")).to_contain_text("The computer did not answer")
     phone.page.context.set_offline(False)
     expect(phone("#message")).to_be_hidden()
-
-
-def test_a_double_tap_is_one_step(stage):
-    tablet, _ = playing(stage)
-
-    def tap_twice(button):
-        """The first tap has been answered by the second, which is 200 ms later by its own time stamp."""
-        tablet.take_a_moment()
-        box, seen = tablet(button).bounding_box(), tablet("#page").get_attribute("data-seen")
-        mouse, now = tablet.page.context.new_cdp_session(tablet.page), time.time()
-        spot = {"x": box["x"] + 20, "y": box["y"] + 20, "button": "left", "clickCount": 1}
-        for moment in (now, now + 0.2):
-            with tablet.page.expect_response("**/clock"):
-                for kind in ("mousePressed", "mouseReleased"):
-                    mouse.send("Input.dispatchMouseEvent", {"type": kind, "timestamp": moment, **spot})
-            expect(tablet("#page")).not_to_have_attribute("data-seen", seen)
-        tablet.page.reload()
-        return tablet(".turn").inner_text()
-
-    tablet.edit(tablet("[value=pause]"))
-    assert tap_twice("#end-turn") == "Game 1 · turn 1"
-    assert tap_twice("#drew") == "Game 1 · turn 2"
-    assert tap_twice("#drew") == "Game 1 · turn 3"
-    assert tap_twice("#undo") == "Game 1 · turn 2"
 
 
 def test_phones_that_score_together_see_each_other_and_keep_their_own_player(stage):

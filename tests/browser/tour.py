@@ -199,7 +199,7 @@ def a_changing_evening(stage, language):
     host.type_totals(40, 2, 30)
     expect(host("#confirm")).to_be_visible()
     yield "empty-pool", host, "#preview"
-    host.follow("#confirm")
+    host.edit(host("#confirm"))
     expect(host("#winners")).to_contain_text("Ewa")
     host.edit(host("#course [action$=reopen] button"))
     expect(host("#winners")).to_be_hidden()

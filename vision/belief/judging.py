@@ -36,11 +36,14 @@ def chance_of(risks: Sequence[Risk]) -> float:
     return prod(1 - risk.chance for risk in risks)
 
 
-def too_great(risks: Sequence[Risk], needed: float) -> list[Risk]:
-    """The fewest risks that must be settled for the rest to leave the `needed` chance, greatest first."""
+def too_great(risks: Sequence[Risk], needed: float, each_alone: bool = False) -> list[Risk]:
+    """The fewest risks that must be settled for the rest to leave the `needed` chance, greatest first.
+
+    Small risks add up against a legal table. Where none is claimed, `each_alone` has to leave that chance.
+    """
     left = sorted(risks, key=lambda risk: risk.chance)
     great = []
-    while chance_of(left) < needed:
+    while chance_of(left[-1:] if each_alone else left) < needed:
         great.append(left.pop())
     return great
 
@@ -68,9 +71,7 @@ def judged_rows(table: Seen, rules: RuleSet, thresholds: Thresholds) -> tuple[Ju
     failing = (part.row for part in whole if not part.shown.valid and part.row in public)
     blamed = {row for row in failing if has_colour and faulty[row] >= thresholds.blame}
     passing = [Risk(faulty[part.row], table, part) for part in whole if part.shown.valid]
-    # Small risks add up against a legal table. Beside a blamed row, each row answers for itself alone.
-    groups = [[risk] for risk in passing] if blamed else [passing]
-    great = [risk for group in groups for risk in too_great(group, thresholds.valid)]
+    great = too_great(passing, thresholds.valid, each_alone=bool(blamed) or whole != rows)
     open_ones = {risk.part.row for risk in great + copies_too_many([table], rules)}
     judged = []
     for part in rows:

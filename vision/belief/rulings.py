@@ -175,7 +175,7 @@ def _rule(
     else:
         all_risks = [risk for risk in risks_to(tables, holds) if not is_cut(risk.part)]
         all_risks += copies_too_many([ruled], rules)
-        great = too_great(all_risks, thresholds.valid if ruling.legal else thresholds.count)
+        great = too_great(all_risks, thresholds.valid if ruling.legal else thresholds.count, bool(cut))
     return replace(
         answer_with(ruling, tables, great + cut, rules, thresholds), chance=chance_of(all_risks + cut)
     )

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import zlib
 from functools import cache
 from pathlib import Path
 
@@ -43,9 +44,18 @@ class Network:
         return {name: np.concatenate([part[i] for part in parts]) for i, name in enumerate(self._names)}
 
 
+def quantized_copy(path: Path) -> Path:
+    """Named by the network's contents, so that a copy of an earlier one is never run in its place."""
+    return path.parent / "int8" / f"{path.stem}-{zlib.crc32(path.read_bytes()):08x}.onnx"
+
+
+def fastest_form(path: Path) -> Path:
+    return copy if (path.parent / "int8").is_dir() and (copy := quantized_copy(path)).exists() else path
+
+
 @cache
 def _load(path: Path) -> Network:
-    return Network(path)
+    return Network(fastest_form(path))
 
 
 def network(folder: Path, name: str) -> Network:

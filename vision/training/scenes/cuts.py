@@ -300,10 +300,10 @@ def _warped(scene: Scene, warp: Floats) -> Scene:
 
 def training_scene(seed: Sequence[int], art: Art, box: Box) -> Scene:
     rng = np.random.default_rng(seed)
-    if rng.random() < _SEATED_SHARE:
-        return _SeatedCut(rng, art, box, unusual=True).render()
     if box is SPANISH and rng.random() < _PACKED_SHARE:
         return _PackedCut(rng, art, box).render()
+    if rng.random() < _SEATED_SHARE:
+        return _SeatedCut(rng, art, box, unusual=True).render()
     if rng.random() < _STAGED_SHARE:
         return _StagedCut(rng, art, box).render()
     return _GameCut(rng, art, box, unusual=True).render()
