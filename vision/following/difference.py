@@ -54,6 +54,13 @@ class Difference:
         return (size > _SHADOW) | ((size > _CHANGED) & (hue > _SAME_HUE))
 
     @cached_property
+    def withdrawn(self) -> Array:
+        """The cells where an arm has given way to the bare table."""
+        bare = np.median(self.now[::3, ::3], axis=(0, 1))
+        now, then = (np.abs(each - bare).max(2) for each in (self.now, self.then))
+        return self.arms & (2 * now < then)
+
+    @cached_property
     def arms(self) -> Array:
         """The changed cells that hang together with the picture's edge. Tiles are islands."""
         reached = np.pad(np.zeros_like(self.changed), 1, constant_values=True)

@@ -140,10 +140,13 @@ class _Follower:
     def _rack_rows(self) -> dict[int, float]:
         """Those that are probably on a rack, with that chance. Earlier frames have a say in it."""
         reading, blank = self._view.reading, self._difference.was_blank(self._all.at)
+        came = self._difference.at_marks(self._all) > _AS_IT_WAS
         for meld in reading.melds:
             odds = prior_for(self._rules).odds(tuple(reading.pieces[index].piece for index in meld))
             is_jumble = len(meld) >= _SHORTEST_JUMBLE and max(odds) == odds.jumble
             say = blank[list(meld)].mean() + is_jumble - np.mean([index in self._stayed for index in meld])
+            # Racks stand where they stood, so what has come to lie elsewhere was more likely laid.
+            say -= came[list(meld)].mean() / 2 * (not blank[list(meld)].any())
             for index in meld:
                 seen = self._after[index]
                 if (own := evidence_of(seen).rack_odds) is None:

@@ -14,7 +14,7 @@ from vision.following.follower import TableStep
 from vision.joining.links import melds_of, only_rows
 from vision.reading import Reading
 
-UNWATCHED = Thresholds(valid=0.95, blame=0.98, count=0.99, public=0.97)
+UNWATCHED = Thresholds(valid=0.95, blame=0.95, count=0.99, public=0.97)
 """Nobody checks the camera's reading before it accuses. A turn that it lets pass stays in full view."""
 _MAY_HIDE_A_TURN = 0.04
 

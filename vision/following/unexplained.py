@@ -28,10 +28,10 @@ def unexplained(
     """Cautions for the reading, whose pieces are `now`; and whether a hand lies over the rows."""
     known = now + gone
     on_table = np.array([seen.place == "table" for seen in known.pieces], bool)
-    rows, columns = np.nonzero(difference.changed)
+    rows, columns = np.nonzero(difference.changed & ~difference.withdrawn)
     may_hide = Caution("unread", "middle", mild=True, alone=True, hides=_UNDER_A_HAND)
     # A new meld may lie under that hand, however far it is from the known ones.
-    reaches_in = _share_of_the_middle(difference.arms) > _AN_ARM
+    reaches_in = _share_of_the_middle(difference.arms & ~difference.withdrawn) > _AN_ARM
     if not len(rows) or not on_table.any():
         appeared = _share_of_the_middle(difference.changed) > _A_TILE_OR_TWO and difference.gained_detail
         return [may_hide] * (reaches_in or appeared), False

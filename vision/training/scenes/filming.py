@@ -25,12 +25,16 @@ _ROOM = (0.9, 0.3)
 """Between melds: end to end, and one under another."""
 _FINGER, _WHOLE_ARM = 0.7, 12
 _FRAMES_A_SECOND = 4
+_FROM_A_SEAT = 0.5
+"""The share of games with the near player's rack along the lower edge."""
 
 
 @dataclass(frozen=True)
 class Still:
     pixels: Callable[[], Pixels]
     """Renders it, which is slow."""
+    racked: tuple[Floats, ...] = ()
+    """The outline of each piece on a rack, in pixels."""
 
 
 class Film(Game):
@@ -44,13 +48,19 @@ class Film(Game):
         self._reach = np.array(_PLAIN_REACH if plain else _FULL_REACH)
         self._ways_up = (0.0,) if plain else pick(rng, ((0.0,), (0.0, 0.0, np.pi), (np.pi, np.pi, 0.0)))
         self._rows: list[Group] = []
-        self._pool, self._racks = ([], []) if plain else (self._pool_aside(), self._racks_round(rules))
+        self._pool, self._far_rack = ([], []) if plain else (self._pool_aside(), self._rack_opposite())
+        self._seat: tuple[float, float, float] | None = None
+        self._near_rack: Group = []
+        if not plain and rng.random() < _FROM_A_SEAT:
+            self._seat = rng.normal(0, 4), self._reach[1] + 2.5, rng.normal(0, 0.08)
+            self.hold([pick(rng, rules.faces) for _ in range(rules.dealt)])
         self.lighting = Lighting() if plain else Lighting.draw(rng)
         u = rng.uniform
         low = Viewpoint(u(28, 42), u(-8, 8), rng.normal(0, 1.5), u(2.3, 3), 0.03, u(0, 0.03), u(0.85, 1))
         self.viewpoint = Viewpoint(45, margin=0.03) if plain else low
         back = self.dealer.put(None, 0, 0).face
         corners = [lying(back, *(self._reach * way)) for way in product((-1, 1), repeat=2)]
+        corners += [lying(back, 0, self._seat[1] + u(-1.5, 1.5))] if self._seat else []
         self._aimed = self._camera = self.camera(self.viewpoint, corners, size)
 
     def _pool_aside(self) -> Group:
@@ -58,14 +68,13 @@ class Film(Game):
         heap = self.dealer.heap([None] * 30, 3)
         return placed(heap, side * (self._reach[0] + 4.5), -self._reach[1] / 2)
 
-    def _racks_round(self, rules: RuleSet) -> Group:
-        """The far player's from behind, and at times the near player's, facing the camera."""
-        rng = self._rng
-        racks = placed(habits.rack_from_behind(rng), rng.normal(0, 3), -self._reach[1] - 2.5)
-        if rng.random() < 0.4:
-            own = self._held([pick(rng, rules.faces) for _ in range(6)])
-            racks += placed(own, rng.normal(0, 4), self._reach[1] + 2.5, rng.normal(0, 0.08))
-        return racks
+    def _rack_opposite(self) -> Group:
+        return placed(habits.rack_from_behind(self._rng), self._rng.normal(0, 3), -self._reach[1] - 2.5)
+
+    def hold(self, pieces: Sequence[Piece]) -> None:
+        """On the near rack, if there is one. They are sorted, which makes melds of some of them."""
+        if self._seat:
+            self._near_rack = placed(self._held(sorted(pieces)), *self._seat) if pieces else []
 
     def draw_down_to(self, share: float) -> None:
         """Leaves this share of the face-down pool."""
@@ -82,11 +91,11 @@ class Film(Game):
             shadow=float(np.clip(light.shadow + rng.normal(0, 0.02 * step), 0, 0.6)),
         )
 
-    def bump(self) -> None:
-        """The phone comes to rest a few degrees and a tile or so from where it was aimed."""
+    def bump(self, sideways: float = 0) -> None:
+        """The phone comes to rest a few degrees and a tile or so off, and this share of the picture aside."""
         rng, aimed = self._rng, self._aimed
         tilt, roll, yaw = np.radians(rng.normal(0, (1.2, 1.2, 2)))
-        x, y = np.add(aimed.shift, rng.normal(0, 0.012 * aimed.size[0], 2))
+        x, y = np.add(aimed.shift, rng.normal((sideways, 0), 0.012) * aimed.size[0])
         turn = turn_about(2, roll) @ turn_about(0, tilt) @ aimed.turn @ turn_about(2, yaw)
         self._camera = replace(aimed, turn=turn, shift=(x, y))
 
@@ -154,11 +163,17 @@ class Film(Game):
     def frame(self, hand: bool = False, resting_hand: bool = False) -> Still:
         """The table as it lies now. `hand` covers some tiles, and `resting_hand` lies beside them."""
         self._frames += 1
-        sprites = [*self._pool, *self._racks, *(sprite for row in self._rows for sprite in row)]
+        sprites = [
+            *self._pool,
+            *self._far_rack,
+            *self._near_rack,
+            *(sprite for row in self._rows for sprite in row),
+        ]
         sprites += self._hand(hand) if hand or resting_hand else []
         shot: tuple[Sequence[Sprite], Camera, Viewpoint, Lighting, int]
         shot = sprites, self._camera, self.viewpoint, self.lighting, self._frames
-        return Still(lambda: self.shoot(*shot).pixels)
+        racked = tuple(self._camera.project(sprite.corners)[0] for sprite in self._near_rack if sprite.piece)
+        return Still(lambda: self.shoot(*shot).pixels, racked)
 
 
 def _meld_of(row: Group) -> Meld:

@@ -23,6 +23,8 @@ class Turn:
     """After a fault, the table is put back."""
     pool: int
     """How many pieces are left to draw when the turn ends."""
+    rack: tuple[Piece, ...] = ()
+    """As the turn began."""
 
 
 def play(rng: Rng, rules: RuleSet, players: int, faults: float) -> Iterator[Turn]:
@@ -36,15 +38,15 @@ def play(rng: Rng, rules: RuleSet, players: int, faults: float) -> Iterator[Turn
         move = solve(rack, table, rules, opening=opening)
         spoiled = _spoiled(rng, rules, table, move.table, rack, opening) if rng.random() < faults else None
         if spoiled:
-            yield Turn(seat, opening, table, *spoiled, len(pool))
+            yield Turn(seat, opening, table, *spoiled, len(pool), tuple(rack))
             rack += [pool.pop() for _ in range(min(_PENALTY, len(pool)))]
         elif move.laid:
-            yield Turn(seat, opening, table, move.table, None, len(pool))
+            yield Turn(seat, opening, table, move.table, None, len(pool), tuple(rack))
             table, racks[seat] = move.table, _without(rack, move.laid)
             opened.add(seat)
         else:
             rack.append(pool.pop())
-            yield Turn(seat, opening, table, table, None, len(pool))
+            yield Turn(seat, opening, table, table, None, len(pool), tuple(rack[:-1]))
         if not (pool and racks[seat]):
             return
 
