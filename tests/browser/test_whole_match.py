@@ -98,7 +98,7 @@ def test_a_match_with_a_tablet_and_two_phones(room):
     ben.go("Scores")
     ben.follow("#score-now")
     ben.type_totals(0, 10)
-    ben.leave_by("Confirm the scores")
+    ben.edit(ben("#confirm"))
     ben("#course").get_by_text("End the match").click()
     expect(ana("#winners")).to_contain_text("Ben")
 

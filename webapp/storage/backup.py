@@ -11,13 +11,19 @@ from webapp.storage.merging import Merged, merge
 _NAME = Path("the backup")
 _JOURNAL_FLAGS = slice(18, 20)
 _NO_LOG = b"\x01\x01"
+_SECRETS = """
+    PRAGMA secure_delete = ON;
+    PRAGMA foreign_keys = ON;
+    DELETE FROM settings WHERE name = 'host_key';
+    DELETE FROM checks WHERE question LIKE '{"ask":"hint"%';
+"""
 
 
 def back_up(database: Database) -> bytes:
-    """Everything but the host's key, so that whoever is given a backup cannot open this server with it."""
+    """Without the host's key and the racks of hints, since a backup may be given to anyone."""
     with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
         database.copy_into(copy)
-        copy.executescript("PRAGMA secure_delete = ON; DELETE FROM settings WHERE name = 'host_key'")
+        copy.executescript(_SECRETS)
         return copy.serialize()
 
 

@@ -19,9 +19,9 @@ P = ParamSpec("P")
 
 
 def set_current_match(log: Log | None) -> None:
-    """Make this the request's match: `g.log`, its `g.match`, and that one's latest `g.game`."""
+    """Make this the request's match: `g.log`, its `g.match`, that one's latest `g.game` and its `g.rules`."""
     g.log = log or abort(404)
-    g.match, g.game = g.log.match, g.log.match.game
+    g.match, g.game, g.rules = g.log.match, g.log.match.game, g.log.match.game.rules
 
 
 def seen_by_sender() -> Seen:

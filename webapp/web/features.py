@@ -29,6 +29,7 @@ _OUTSIDE_A_MATCH = (
     "history.views",
     "home.practice",
     "home.views",
+    "rules.for_guests",
     "setup.views",
     "timer.views",
 )

@@ -1,8 +1,9 @@
 """Turns everything that can go wrong with a request into a sentence for the player."""
 
+import json
 from collections.abc import Iterable
 
-from flask import Flask, Response, current_app, make_response, render_template, request
+from flask import Flask, Response, current_app, g, make_response, render_template, request, url_for
 from flask_babel import LazyString
 from flask_babel import gettext as _
 from flask_babel import lazy_gettext as _l
@@ -32,7 +33,7 @@ _SENTENCES: dict[Code, LazyString] = {
     "scores_changed": _l("A rack has just been changed. Look at the scores again, then confirm."),
     "no_hints": _l("This match is played without hints."),
     "moved_on": _l("The game has moved on since that photo. Take a new one."),
-    "not_keepable": _l("Only a valid table with no doubtful pieces can be kept."),
+    "not_keepable": _l("That table cannot be kept as it is."),
     "other_table": _l("A different table has already been kept in this turn. Which is right?"),
     "lacks_pieces": _l("This table lacks pieces of the last one kept: {pieces}."),
     "rack_in_doubt": _l("Settle the doubtful pieces first."),
@@ -142,10 +143,19 @@ def _explain(error: Exception) -> tuple[str, int]:
     return _("Something went wrong, and nothing was changed."), 500
 
 
+def _second_try(error: Exception) -> dict[str, str]:
+    """What the page can offer in one tap: to send the same again, with these fields changed."""
+    if not (isinstance(error, WrongBoxError) and g.match.practice):
+        return {}
+    label = _("Use “%(preset)s”", preset=sentences.PRESETS[error.preset])
+    offer = {"label": label, "url": url_for("practice.start"), "fields": {"preset": error.preset}}
+    return {"X-Second-Try": json.dumps(offer)}
+
+
 def _answer(error: Exception) -> Response:
     message, status = _explain(error)
     if "X-Tap" in request.headers:
-        return Response(message, status, mimetype="text/plain")
+        return Response(message, status, _second_try(error), mimetype="text/plain")
     return make_response(render_template("refusal.html", message=message), status)
 
 

@@ -130,7 +130,7 @@ def plain_sentence(message: Message) -> str:
 
 
 def names_of(pieces: tuple[Piece, ...]) -> str:
-    return ", ".join(name_of(piece, g.game.rules.box) for piece in pieces)
+    return ", ".join(name_of(piece, g.rules.box) for piece in pieces)
 
 
 def photo_too_large() -> str:

@@ -47,7 +47,7 @@ def test_a_hint_out_of_turn_goes_by_its_own_player(table):
     for form in ({"seat": 2}, {}):
         page = table.phone.photograph("rack r1 r2 r3", "hint", **form)
         assert (table.check(page).question.opening, table.check(page).question.player) == (False, "Cal")
-    assert table.game.hints == ((1, 2),)
+    assert table.game.hints == {(1, 2): 1}
     assert table.check(table.phone.photograph("rack r1 r2 r3", "hint", seat=1)).question.opening
 
 

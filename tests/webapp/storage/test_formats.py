@@ -124,7 +124,7 @@ def test_format_2_opens_with_all_that_it_held(evening, open_example):
     assert [(each.abandoned, each.rules.joker_penalty) for each in match.games] == [(1, 30), (0, 30), (0, 50)]
     assert (game.player, evening.host.get("/m/1/").clock, game.gone) == ("Zoë", ("paused", 598), {3})
     assert [(turn.seat, turn.seconds, turn.drew) for turn in game.turns] == [(0, 25, False), (1, 0, True)]
-    assert (format_table(game.position.table.melds), game.hints) == ("J r11 r10", ((3, 2),))
+    assert (format_table(game.position.table.melds), game.hints) == ("J r11 r10", {(3, 2): 3})
     (check,) = evening.services.checks.kept()
     assert format_table(check.draft.table()) == "r3 r4 r5 r6 | k1 k2 k3 k4"
     assert evening.host.get("/m/2/").path == "/m/3/"

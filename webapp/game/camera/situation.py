@@ -48,7 +48,9 @@ class Situation:
             turn=camera_turn(log),
             endings=tuple(islice(endings(log), _ENDINGS)),
             seconds=0 if _went_out(log) else game.clock.spent(now) if game.counts_turns(now) else None,
-            kept=position.table.melds if position.table.stamp >= position.stamp else None,
+            kept=position.table.melds
+            if position.table.stamp >= position.stamp and position.table.is_whole
+            else None,
             waved_off=waved_off,
         )
 

@@ -56,8 +56,13 @@ class TurnStart:
     unsettled: Unsettled | None = None
     may_have_opened: frozenset[int] = frozenset()
     """Seats that have had a turn which was not judged, whatever the game has marked."""
+    have_laid: frozenset[int] = frozenset()
+    """Those of them whose pieces were seen to come and to stay."""
     is_judged: bool = True
     """Of the turn before. If not, a hand may have been in the way that is about to be withdrawn."""
+
+    def followed_by(self, table: View) -> "TurnStart":
+        return TurnStart(table, may_have_opened=self.may_have_opened, have_laid=self.have_laid)
 
     @property
     def frames(self) -> set[str]:
@@ -120,6 +125,8 @@ def track(state: CameraState, situation: Situation, frame: CameraFrame) -> Frame
         # The players have kept a table themselves, and theirs is the last word.
         is_early, start = KeptTable(situation.kept).lies_like(now), replace(start, is_exact=False)
         sighting = sighting and replace(sighting, outcome="unsure", fault=(), opened=False, opened_by=None)
+    if is_seen and start.unsettled and judge(step, rules, False).outcome == "unchanged":
+        start = replace(start, unsettled=None)  # It has been put back.
     if is_seen and is_early and not start.is_exact:
         start = replace(start, table=step.after, is_exact=True, unsettled=None)
         step = follow(start.table, frame.view, rules)
@@ -151,8 +158,8 @@ def _ended(start: TurnStart, ending: Ending, view: View | None, rules: RuleSet) 
         is_idle = judge(since, rules, False).outcome == "unchanged"
         if theirs.outcome == "legal" and (is_idle or ending.drew):
             # It was let stand or mended, and it is the earlier player's.
-            after = TurnStart(step.after, may_have_opened=start.may_have_opened)
-            return after, _sighting(ending, Finding("unchanged"), since, rules, opened_by=other.seat)
+            sighting = _sighting(ending, Finding("unchanged"), since, rules, opened_by=other.seat)
+            return start.followed_by(step.after), sighting
         if is_idle:
             after = replace(start, unsettled=replace(other, table=step.after), is_judged=True)
             return after, _sighting(ending, Finding("unchanged"), since, rules)
@@ -164,7 +171,7 @@ def _ended(start: TurnStart, ending: Ending, view: View | None, rules: RuleSet) 
             )
 
     found = _found(step, start, ending, rules)
-    after = TurnStart(step.after, may_have_opened=start.may_have_opened)
+    after = start.followed_by(step.after)
     if found.outcome == "unsure":
         after = replace(after, may_have_opened=start.may_have_opened | unjudged, is_judged=False)
     is_refused = found.outcome == "fault" or (ending.put_back and found.outcome != "unchanged")
@@ -176,8 +183,9 @@ def _ended(start: TurnStart, ending: Ending, view: View | None, rules: RuleSet) 
 
 
 def _found(step: TableStep, start: TurnStart, ending: Ending, rules: RuleSet) -> Finding:
-    found = judge(step, rules, ending.opening)
-    if found.outcome == "fault" and ending.opening and ending.seat in start.may_have_opened:
+    opening = ending.opening and ending.seat not in start.have_laid
+    found = judge(step, rules, opening)
+    if found.outcome == "fault" and opening and ending.seat in start.may_have_opened:
         found = later if (later := judge(step, rules, False)).outcome == "fault" else Finding("unsure")
     is_another_players = not start.is_exact or (ending.drew and found.ruling and found.ruling.laid)
     return Finding("unsure") if is_another_players and found.outcome != "unchanged" else found
@@ -195,8 +203,14 @@ def _still_lies(left: View, before: View, now: View) -> bool:
 def _let_stand(start: TurnStart) -> TurnStart:
     if not (other := start.unsettled):
         return start
+    gained = len(other.table.reading.pieces) - len(start.table.reading.pieces)
+    has_laid = gained > 0 and not other.is_refused
     return replace(
-        start, table=other.table, unsettled=None, may_have_opened=start.may_have_opened | {other.seat}
+        start,
+        table=other.table,
+        unsettled=None,
+        may_have_opened=start.may_have_opened | {other.seat},
+        have_laid=start.have_laid | ({other.seat} if has_laid else set()),
     )
 
 

@@ -8,7 +8,7 @@ from scorer import RuleSet, Table
 from vision.reading import Place
 from webapp.game.checks.corrections import Corrections
 from webapp.game.checks.draft import Draft
-from webapp.game.match.game import Game
+from webapp.game.match.game import HINT_STEPS, Game
 from webapp.game.match.position import KeptTable
 from webapp.game.match.state import Match
 from webapp.game.refusals import Refused
@@ -18,6 +18,8 @@ Ask = Literal["melds", "opening", "turn", "table", "hint", "score", "rack"]
 TABLE_ASKS: tuple[Ask, ...] = ("melds", "opening", "turn", "table")
 
 _JUST_BEGUN_SECONDS = 20
+_MOST_DRAWN = 3
+"""In one turn, as a penalty."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,16 @@ class Question:
     sample: bool = False
     alone: int | None = None
     """The number of a piece. While it is set, all that is asked is whether that piece's row is a meld."""
+    turns_played: int = 0
+    """How many earlier turns may have laid something."""
+    most_held: tuple[int, ...] = ()
+    """By seat, the most pieces that a rack can have had."""
+    picked: tuple[int, ...] = ()
+    """The first piece of each meld that a player says is of this opening."""
+    hint_step: int = HINT_STEPS
+    hint_table: Table | None = None
+    """One that was photographed for this hint, and for nothing else."""
+    shared_device: bool = False
 
     @classmethod
     def asked(cls, ask: Ask, game: Game, now: float, seat: int | None = None) -> "Question":
@@ -60,6 +72,8 @@ class Question:
             vouched=game.counts_turns(now),
             previous_seat=position.previous_seat,
             just_begun=game.clock.spent(now) < _JUST_BEGUN_SECONDS,
+            turns_played=max(sum(not turn.drew for turn in position.ended), len(position.opened) - 1),
+            most_held=tuple(_most_held(game, seat) for seat in range(len(game.players))),
         )
         return question.about(game, position.seat if seat is None else seat)
 
@@ -74,7 +88,13 @@ class Question:
 
     @property
     def may_be_late(self) -> bool:
-        return self.previous_seat is not None and self.turns_unseen == 1 and not self.late
+        can_be_judged = self.ask == "opening" or self.turns_unseen == 1
+        return self.previous_seat is not None and can_be_judged and not self.late
+
+    def may_be_one_opening(self, melds: Table) -> bool:
+        """Whether all of these melds can be taken for this player's."""
+        fits_a_rack = not self.most_held or sum(map(len, melds)) <= self.most_held[self.seat]
+        return len(melds) == 1 or (fits_a_rack and self.turns_played <= self.late)
 
     def about_previous_turn(self, game: Game) -> "Question":
         if self.previous_seat is None or not self.may_be_late:
@@ -102,16 +122,25 @@ class Question:
     @property
     def judges_turn(self) -> bool:
         """Whether the table before the turn is known."""
-        return self.ask == "turn" and self.turns_unseen == 0 and self.vouched
+        return self.ask == "turn" and self.follows_kept_table and self.vouched
+
+    @property
+    def follows_kept_table(self) -> bool:
+        return bool(self.before and self.before.is_whole and self.turns_unseen == 0)
 
     @property
     def ends_turn(self) -> bool:
-        """Whether keeping its table does."""
-        return self.ask == "turn" and not self.late
+        """Whether accepting it does."""
+        return self.ask in ("turn", "opening") and not self.late
 
     def blank_draft(self) -> Draft:
         """Tapping in a whole table starts from the last one."""
         return Draft.of_table(self.before.melds if self.before and self.ask in ("turn", "table") else ())
+
+
+def _most_held(game: Game, seat: int) -> int:
+    own_turns = sum(turn.seat == seat for turn in game.position.ended)
+    return game.rules.dealt + _MOST_DRAWN * own_turns + game.rules.drawn_piece_may_open
 
 
 @dataclass(frozen=True)
@@ -143,5 +172,7 @@ class Check:
         return self.question.place == "rack" and under_way and not match.finished
 
     def table_for_hint(self, match: Match) -> Table | None:
+        if self.question.hint_table is not None:
+            return self.question.hint_table
         position = match.game.position
         return position.table.melds if position.table_is_current and self.game == match.game.stamp else None

@@ -11,9 +11,11 @@ class TableKept(Event, frozen=True):
     table: Table
     opened_by: int | None = None
     """The seat whose turn, just ended, was judged legal from it."""
+    photo: int | None = None
+    is_whole: bool = True
 
     def apply(self, match: Match, at: Moment) -> Match:
-        game = match.game.with_table(self.table, at.number)
+        game = match.game.with_table(self.table, at.number, self.photo, self.is_whole)
         if self.opened_by is not None:
             game = game.with_opened(self.opened_by, game.position.turn - 1)
         return match.with_game(game)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import accumulate, takewhile
 from typing import Any, Literal
 
 from scorer import Meld, MeldRuling, Message, Move, RuleSet, Ruling, Table, check_meld, check_table
@@ -11,6 +12,7 @@ from vision.belief.answers import Suspect
 from vision.reading import Caution, Reading
 from webapp.game.checks.check import Check, Question
 from webapp.game.checks.draft import Draft, Row
+from webapp.game.match.state import Match
 
 State = Literal["empty", "doubt", "partial", "legal", "illegal", "unjudged"]
 RowState = Literal["legal", "illegal", "doubt", "cut", "counted"]
@@ -42,6 +44,11 @@ class RowVerdict:
     suspect: Suspect | None = None
 
     @property
+    def numbered_melds(self) -> list[tuple[int, Meld]]:
+        starts = accumulate((len(meld.pieces) for meld in self.melds), initial=0)
+        return [(self.numbers[start], meld.pieces) for start, meld in zip(starts, self.melds, strict=False)]
+
+    @property
     def question(self) -> referee.Question:
         kind: Literal["row", "table"] = "row" if self.public else "table"
         return referee.Question("table", kind, self.numbers, self.pieces, self.doubtful)
@@ -50,13 +57,11 @@ class RowVerdict:
 @dataclass(frozen=True)
 class Verdict:
     state: State
-    """A turn is "unjudged" when nothing is wrong with its table, but the table before it is not known.
+    """A turn is "unjudged" when nothing is wrong with its table, but what it laid is not known.
     A table is "partial" when all that is in doubt is the rows that run out of the photo."""
     rows: tuple[RowVerdict, ...] = ()
     questions: tuple[referee.Question, ...] = ()
     """What the answer hangs on, the most telling first."""
-    loose_ends: tuple[referee.Question, ...] = ()
-    """What it does not hang on, but a kept table would."""
     suspect: Suspect | None = None
     """In the meld that is blamed."""
     cautions: tuple[Caution, ...] = ()
@@ -70,6 +75,8 @@ class Verdict:
     """It speaks of one row only."""
     as_opening: Ruling | None = None
     """Of valid melds that may be someone's first, although that was not asked."""
+    to_pick: tuple[tuple[int, Meld], ...] = ()
+    """Where the table holds more than one opening, its melds, each with the number of its first piece."""
 
     @property
     def only_left_out(self) -> bool:
@@ -82,6 +89,16 @@ class Verdict:
     def table(self) -> Table:
         return tuple(meld.pieces for row in self.rows for meld in row.melds)
 
+    @property
+    def sure_melds(self) -> Table:
+        """Those that are valid, on the table, and read beyond doubt."""
+        rows = (row for row in self.rows if row.state == "legal" and row.public and not row.doubtful)
+        return tuple(meld.pieces for row in rows for meld in row.melds)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.sure_melds == self.table and not self.questions
+
     def melds_that_are(self, *states: RowState) -> int:
         return sum(len(row.melds) for row in self.rows if row.state in states)
 
@@ -93,7 +110,10 @@ class Verdict:
         # A blamed row is always public.
         blame = self.ruling if self.state == "illegal" and self.melds_that_are("illegal") else None
         ruling = blame and replace(blame, laid=(), missing=())
-        return replace(self, rows=rows, ruling=ruling, as_opening=None, problem=(), cautions=())
+        to_pick = tuple(each for each in self.to_pick if any(each[0] in row.numbers for row in rows))
+        return replace(
+            self, rows=rows, ruling=ruling, as_opening=None, problem=(), cautions=(), to_pick=to_pick
+        )
 
 
 def judge(check: Check) -> Verdict:
@@ -145,11 +165,37 @@ def _on_table(draft: Draft, question: Question, rules: RuleSet) -> Verdict:
     verdict = _of_ruling(answer, draft, rules)
     if unjudged and answer.sure and verdict.ruling and verdict.ruling.reason in (None, "nothing_laid"):
         return replace(verdict, state="unjudged")
+    if verdict.state in ("legal", "partial") and _holds_more_than_an_opening(verdict, question):
+        return _on_picked_melds(verdict, draft, question, rules)
     may_open = question.opening and len(draft.pieces_in("table")) <= rules.dealt
     if verdict.state == "legal" and question.ask in ("melds", "table") and may_open:
         opening = referee.check(given, rules, opening=True)
-        return replace(verdict, as_opening=opening.value if opening.sure else None)
+        tells = opening.value and (question.may_be_one_opening(verdict.table) or not opening.value.legal)
+        return replace(verdict, as_opening=opening.value if opening.sure and tells else None)
     return verdict
+
+
+def _holds_more_than_an_opening(verdict: Verdict, question: Question) -> bool:
+    if question.ask == "opening":
+        return not question.may_be_one_opening(verdict.table)
+    laid = len(verdict.ruling.laid) if verdict.ruling and question.judges_turn and question.opening else 0
+    return bool(question.most_held) and laid > question.most_held[question.seat]
+
+
+def _on_picked_melds(verdict: Verdict, draft: Draft, question: Question, rules: RuleSet) -> Verdict:
+    """Only the players know which of the valid melds are the opener's."""
+    rows = [row for row in verdict.rows if row.state == "legal"]
+    verdict = replace(verdict, to_pick=tuple(meld for row in rows for meld in row.numbered_melds))
+    if not (own := [meld for number, meld in verdict.to_pick if number in question.picked]):
+        return replace(verdict, state="unjudged", ruling=None)
+    for row in (row for row in rows if not set(row.numbers).isdisjoint(question.picked)):
+        doubtful = (draft.pieces[number] for number in row.doubtful)
+        if any(
+            not other or other.rank != seen.piece.rank for seen in doubtful for other in seen.alternatives
+        ):
+            return replace(verdict, state="doubt", questions=(row.question,))
+    ruling = check_table(own, rules, opening=True)
+    return replace(verdict, state="legal" if ruling.legal else "illegal", ruling=ruling)
 
 
 def _on_one_row(row: RowVerdict, draft: Draft, question: Question, rules: RuleSet) -> Verdict:
@@ -189,8 +235,7 @@ def _of_ruling(answer: referee.Answer[Ruling], draft: Draft, rules: RuleSet) -> 
         for row in [*answer.judged.values()][-1]
     )
     blamed = (row for row in rows if row.state == "illegal" and row.melds[0].why == ruling.why)
-    loose_ends = tuple(row.question for row in rows if row.doubtful or not row.public)
-    verdict = Verdict("legal" if ruling.legal else "illegal", rows, ruling=ruling, loose_ends=loose_ends)
+    verdict = Verdict("legal" if ruling.legal else "illegal", rows, ruling=ruling)
     return _under_doubt(replace(verdict, suspect=next((row.suspect for row in blamed), None)), draft, answer)
 
 
@@ -236,3 +281,15 @@ def _under_doubt(verdict: Verdict, draft: Draft, answer: referee.Answer[Any]) ->
         cautions=tuple(dict.fromkeys(caution for question in questions for caution in question.cautions)),
         problem=answer.problem.messages if answer.problem else (),
     )
+
+
+def has_outlived_its_turn(check: Check, match: Match) -> bool:
+    """A rack closes with its player's turn. On a device that is passed round, it closes with any turn."""
+    question, position = check.question, match.game.position
+    if match.practice or question.ask == "score" or question.stamp == position.stamp:
+        return False
+    if question.place == "table":
+        return question.shared_device and len(public_numbers(check)) < len(check.draft.numbers)
+    since = takewhile(lambda turn: turn.stamp >= question.stamp, position.ended)
+    is_undone = question.stamp > position.stamp
+    return question.shared_device or is_undone or any(turn.seat == question.seat for turn in since)

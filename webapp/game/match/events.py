@@ -7,7 +7,7 @@ from msgspec import field
 from scorer import GameScore, Table
 from webapp.game.events import Event
 from webapp.game.match.clock import Clock, StopReason
-from webapp.game.match.game import Game
+from webapp.game.match.game import HINT_STEPS, Game
 from webapp.game.match.position import KeptTable
 from webapp.game.match.score_sheet import Entry, Sheet
 from webapp.game.match.state import Match, Moment
@@ -140,6 +140,8 @@ class TurnEnded(Event, frozen=True):
     """The turn was judged legal, so its player has opened."""
     clears_sheet: bool = False
     """Totals from before play went on are out of date. Format 2 left them."""
+    photo: int | None = None
+    is_whole: bool = True
 
     def apply(self, match: Match, at: Moment) -> Match:
         game, position = match.game, match.game.position
@@ -148,7 +150,9 @@ class TurnEnded(Event, frozen=True):
         if self.clears_sheet and not position.scoring:
             game = replace(game, sheet=Sheet.blank(len(game.players)))
         game = game.next_turn(at.number, at.now, self.drew)
-        return match.with_game(game if self.table is None else game.with_table(self.table, at.number))
+        if self.table is not None:
+            game = game.with_table(self.table, at.number, self.photo, self.is_whole)
+        return match.with_game(game)
 
 
 class OpenedMarked(Event, frozen=True):
@@ -166,16 +170,16 @@ class OpenedMarked(Event, frozen=True):
 class HintTaken(Event, frozen=True):
     is_step = False
     seat: int
+    step: int = HINT_STEPS
 
     def apply(self, match: Match, at: Moment) -> Match:
-        game = match.game
-        return match.with_game(replace(game, hints=(*game.hints, (game.position.turn, self.seat))))
+        return match.with_game(match.game.with_hint(match.game.position.turn, self.seat, self.step))
 
     def replay(self, match: Match, found: Game, at: Moment) -> Match:
         """What was seen cannot be taken back, even with its turn."""
-        game, seat = match.game, _seat_now(self.seat, found, match.game)
-        hints = () if seat is None else ((found.position.turn, seat),)
-        return match.with_game(replace(game, hints=game.hints + hints))
+        if (seat := _seat_now(self.seat, found, match.game)) is None:
+            return match
+        return match.with_game(match.game.with_hint(found.position.turn, seat, self.step))
 
 
 class PoolRanOut(Event, frozen=True):

@@ -1,7 +1,7 @@
 """One game, with the players and terms that it was dealt under."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
@@ -13,6 +13,8 @@ from webapp.game.match.terms import Terms
 
 Phase = Literal["running", "untimed", "paused", "over"]
 
+HINT_STEPS = 3
+"""Whether there is a move, which pieces to look at, and the move."""
 _ARGUING_SECONDS = 60
 _LONGEST_UNTIMED_SECONDS = 600
 
@@ -32,8 +34,8 @@ class Game:
     clock: Clock = Clock()  # noqa: RUF009
     gone: frozenset[int] = frozenset()
     """Seats that were left in mid-game. They get no more turns, and no score."""
-    hints: tuple[tuple[int, int], ...] = ()
-    """The turn and the seat of each hint that was taken."""
+    hints: Mapping[tuple[int, int], int] = field(default_factory=dict)
+    """For the turn and the seat of each hint that was taken, how many of its steps were seen."""
     result: GameScore | None = None
     abandoned: bool = False
 
@@ -109,8 +111,12 @@ class Game:
     def with_position(self, **fields: Any) -> "Game":
         return replace(self, position=replace(self.position, **fields))
 
-    def with_table(self, melds: Table, stamp: int) -> "Game":
-        return self.with_position(begun=True, table=KeptTable(melds, self.position.turn, stamp))
+    def with_table(self, melds: Table, stamp: int, photo: int | None = None, is_whole: bool = True) -> "Game":
+        table = KeptTable(melds, self.position.turn, stamp, photo, is_whole)
+        return self.with_position(begun=True, table=table)
+
+    def with_hint(self, turn: int, seat: int, step: int) -> "Game":
+        return replace(self, hints={**self.hints, (turn, seat): max(step, self.hints.get((turn, seat), 0))})
 
     def with_opened(self, seat: int, turn: int) -> "Game":
         return self.with_position(opened={seat: turn, **self.position.opened})
@@ -128,7 +134,7 @@ class Game:
     def next_turn(self, stamp: int, now: float, drew: bool = False) -> "Game":
         """A player who drew left the table as it was, so a kept table that was current stays so."""
         old, spent = self.position, self.clock.spent(now)
-        known = old.table.melds if old.table_is_current else None
+        known = old.table.melds if old.table_is_current and old.table.is_whole else None
         drained = old.bank_spent.get(old.seat, 0) + max(0.0, spent - self._free_seconds)
         position = Position(
             starter=old.starter,
@@ -142,7 +148,7 @@ class Game:
             ),
             bank_spent={**old.bank_spent, old.seat: drained} if self.terms.clock == "bank" else {},
             opened=old.opened,
-            table=replace(old.table, turn=old.turn + 1) if drew and known is not None else old.table,
+            table=replace(old.table, turn=old.turn + 1) if drew and old.table_is_current else old.table,
         )
         return replace(self, position=position, clock=Clock(since=now))
 

@@ -17,6 +17,10 @@ class KeptTable:
     turn: int = 1
     stamp: int = 0
     """The number of the event that kept it."""
+    photo: int | None = None
+    """The check that shows it."""
+    is_whole: bool = True
+    """Otherwise `melds` are only those that were read beyond doubt, and no turn is judged against it."""
 
     def lacking_from(self, melds: Table) -> tuple[Piece, ...]:
         return tuple((Counter(chain(*self.melds)) - Counter(chain(*melds))).elements())

@@ -50,6 +50,7 @@ class Cameras:
 
     def remove(self, match_id: int) -> None:
         self._by_match.pop(match_id, None)
+        self.heard.pop(match_id, None)
 
     def pass_on(self, match_id: int, to: int) -> None:
         """The device stays the camera, for the next game or a rematch. What it saw is forgotten."""

@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import get_args
 from urllib.parse import quote
 
-from flask import Blueprint, abort, g, render_template, request, url_for
+from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from webapp.game.checks import commands as rulings
@@ -13,9 +14,10 @@ from webapp.game.checks.check import TABLE_ASKS, Ask, Check, Question
 from webapp.game.checks.corrections import Replace
 from webapp.game.checks.draft import Draft
 from webapp.game.checks.likely_question import likely_question
-from webapp.game.checks.verdicts import advise, judge, public_numbers
+from webapp.game.checks.verdicts import advise, has_outlived_its_turn, judge, public_numbers
 from webapp.game.commands import Seen
 from webapp.game.match.commands.scoring import CountRack
+from webapp.game.match.game import HINT_STEPS
 from webapp.game.refusals import Refused, Stale
 from webapp.web.checks import photos
 from webapp.web.checks.advice import advice
@@ -38,12 +40,15 @@ def own_check(check_id: int) -> Check:
     check = services.checks.get(g.match, check_id)
     if not check or check.device != g.device:
         abort(404)
+    if has_outlived_its_turn(check, g.match):
+        abort(redirect(url_for("match.clock.show"), 303))
     return check
 
 
 def recent_checks(asks: tuple[Ask, ...]) -> list[Check]:
     own = services.checks.of_device(g.match, g.device)
-    return [check for check in own if check.question.ask in asks and check.draft.rows][:3]
+    wanted = (check for check in own if check.question.ask in asks and check.draft.rows)
+    return list(islice((check for check in wanted if not has_outlived_its_turn(check, g.match)), 3))
 
 
 @blueprint.get("/ruling")
@@ -52,16 +57,22 @@ def ruling() -> str:
     return render_template("checks/ruling.html", recent=recent_checks(TABLE_ASKS), samples=usable)
 
 
+def _is_shared_device() -> bool:
+    """The host's is the table's clock, or the only one there is."""
+    return bool(g.is_host)
+
+
 def own_seat() -> int:
-    """That of the player who last took a hint on this device, or else of the one on turn."""
+    """That of the player on turn, unless this phone has asked out of turn, and so is another's own."""
     own = (seat for seat, name in g.game.seated.items() if quote(name) == request.cookies.get(_PLAYER_COOKIE))
-    seat: int = next(own, g.game.position.seat)
-    return seat
+    seat: int = g.game.position.seat
+    return seat if _is_shared_device() else next(own, seat)
 
 
 def _remembering_player(response: Response, question: Question) -> Response:
-    if question.ask == "hint" and "seat" in request.form:
-        remember(response, _PLAYER_COOKIE, quote(question.player))
+    if question.ask == "hint" and question.seat != own_seat():
+        is_out_of_turn = question.seat != g.game.position.seat
+        remember(response, _PLAYER_COOKIE, quote(question.player) * is_out_of_turn)
     return response
 
 
@@ -83,7 +94,13 @@ def _question() -> Question:
     elif ask == "score":
         seat = number_field("seat")
     question = Question.asked(ask, g.game, services.hosting.now(), seat)
-    return replace(question, for_hint=optional_number("for_hint"), sample="sample" in request.form)
+    if "sample" in request.form:  # Its pieces are nobody's.
+        return replace(question, sample=True, turns_played=0, most_held=())
+    if g.match.practice:
+        return replace(question, most_held=())
+    return replace(
+        question, for_hint=optional_number("for_hint"), hint_step=1, shared_device=_is_shared_device()
+    )
 
 
 def _sent_photo() -> tuple[bytes, str] | None:
@@ -105,10 +122,12 @@ def create() -> Response:
         if not reading.pieces:
             raise Refusal(no_pieces(reading.cautions), 422)
         draft = Draft.of_photo(reading, question.place, rules)
-        if _is_left_to_app():
-            question = likely_question(question, draft.melds(rules), game)
     else:
         draft = question.blank_draft()
+    if _is_left_to_app() and photo:
+        question = likely_question(question, draft.melds(rules), game)
+    elif _is_left_to_app():
+        question = replace(question, opening=likely_question(question, (), game).opening)
 
     def store() -> str:
         if g.game.stamp != game.stamp:
@@ -123,14 +142,33 @@ def _follow_up(check: Check) -> str:
     """Does what a new check was plainly made for, and returns the page to show next."""
     question = check.question
     if question.ask == "hint":
-        perform(rulings.TakeHint(question.seat), Seen())
+        perform(rulings.TakeHint(question.seat, question.hint_step), Seen())
+    elif question.for_hint and check.draft.size and judge(check).state == "legal":
+        return _give_to_hint(check, question.for_hint)
+    elif "remember" in request.form:
+        with suppress(Refused):  # The ruling says why not.
+            perform(rulings.KeepTable(check, only_remember=True), Seen())
+            return url_for("match.clock.show")
     elif question.ask == "score" and "onward" in request.form and judge(check).state == "legal":
         with suppress(Stale):
             perform(CountRack(check))
             return url_for("match.scores.show", number=g.game.number)
-    elif g.game.position.challenged and check.is_of_this_turn(g.match) and _is_left_to_app():
+    elif g.game.position.challenged and check.is_of_this_turn(g.match) and _is_for_all():
         perform(rulings.ShowRuling(check), Seen())
     return url_for("match.checks.show", check_id=check.id)
+
+
+def _is_for_all() -> bool:
+    return _is_left_to_app() and "private" not in request.form
+
+
+def _give_to_hint(check: Check, hint_id: int) -> str:
+    """The table may be in mid-move, so it never becomes the one to put back."""
+    if not rulings.is_keepable(check):
+        raise Refused("not_keepable")
+    hint = own_check(hint_id)
+    _save_question(hint, replace(hint.question, hint_table=judge(check).sure_melds))
+    return url_for("match.checks.show", check_id=hint_id)
 
 
 @blueprint.get("/checks/<int:check_id>")
@@ -143,14 +181,20 @@ def show(check_id: int) -> str:
         verdict = judge(check)
     is_fresh = check.is_of_this_turn(g.match)
     can_keep = is_fresh and rulings.is_keepable(check)
+    is_close_up = check.question.ask in ("melds", "opening") and g.game.position.table.lacking_from(
+        verdict.table
+    )
+    can_remember = can_keep and not (is_close_up or check.question.for_hint)
     return render_template(
         "checks/check.html",
         check=check,
         verdict=verdict,
         is_fresh=is_fresh,
         can_keep=can_keep,
-        rival=rulings.rival_table(g.match, check) if can_keep else None,
-        lacking=rulings.lacking_pieces(g.match, check) if can_keep else (),
+        can_remember=can_remember,
+        can_accept=can_keep and rulings.is_acceptable(check, g.game),
+        rival=rulings.rival_table(g.match, check) if can_remember else None,
+        lacking=rulings.lacking_pieces(g.match, check) if can_remember else (),
         table_for_hint=table,
     )
 
@@ -161,6 +205,13 @@ def _own_or_shown(check_id: int) -> Check:
 
 
 @blueprint.app_template_global()
+def kept_check() -> Check | None:
+    """The one whose photo shows the kept table, unless it has been deleted."""
+    check = services.checks.get(g.match, g.game.position.table.photo or 0)
+    return check if check and check.question.place == "table" and check.game == g.game.stamp else None
+
+
+@blueprint.app_template_global()
 def shown_photo_address(check: Check) -> str:
     """It changes when a row is moved to or from a rack, so that the tablet fetches the photo again."""
     return url_for("match.checks.photo", check_id=check.id, masked=len(public_numbers(check)))
@@ -168,9 +219,10 @@ def shown_photo_address(check: Check) -> str:
 
 @blueprint.get("/checks/<int:check_id>/photo.jpg")
 def photo(check_id: int) -> Response:
-    check = _own_or_shown(check_id)
+    kept = kept_check() if check_id == g.game.position.table.photo else None
+    check = kept or _own_or_shown(check_id)
     jpeg = services.checks.photo(check) or abort(404)
-    if check.device != g.device or "masked" in request.args:
+    if check.device != g.device or "masked" in request.args or has_outlived_its_turn(check, g.match):
         jpeg = photos.for_all(jpeg, check)
     return Response(jpeg, mimetype="image/jpeg")
 
@@ -204,10 +256,16 @@ def rephrase(check_id: int) -> str:
 @blueprint.post("/checks/<int:check_id>/alone")
 @tap
 def single_out(check_id: int) -> str:
-    """Asks about the row of the piece `number` alone, or with none about the whole table again."""
-    check = _own_or_shown(check_id)
-    if check.question.place == "table":
-        _save_question(check, replace(check.question, alone=optional_number("number")))
+    """Asks about the row of the piece `number` alone, or with none about the whole table again.
+
+    Where an opening is to be pointed out, it adds that meld to it, or takes it out again.
+    """
+    check, number = _own_or_shown(check_id), optional_number("number")
+    if number in dict(judge(check).to_pick):
+        picked = {*check.question.picked} ^ {number_field("number")}
+        _save_question(check, replace(check.question, picked=tuple(sorted(picked))))
+    elif check.question.place == "table":
+        _save_question(check, replace(check.question, alone=number))
     on_clock = check.device != g.device or "on_clock" in request.args
     return url_for("match.clock.show") if on_clock else url_for(".show", check_id=check_id)
 
@@ -219,6 +277,17 @@ def _save_question(check: Check, question: Question) -> None:
     if question.place == "rack" and g.game.position.shown == check.id:
         perform(rulings.ShowRuling(None), Seen())
     services.checks.save_question(check, question)
+
+
+@blueprint.post("/checks/<int:check_id>/more")
+@tap
+def tell_more(check_id: int) -> str:
+    """Of a hint."""
+    check, step = own_check(check_id), number_field("step", HINT_STEPS + 1)
+    if check.question.ask == "hint" and step > check.question.hint_step:
+        _save_question(check, replace(check.question, hint_step=step))
+        perform(rulings.TakeHint(check.question.seat, step), Seen())
+    return url_for(".show", check_id=check_id)
 
 
 @blueprint.post("/checks/<int:check_id>/tablet")
@@ -233,9 +302,9 @@ def put_on_tablet(check_id: int) -> str:
 @tap
 def keep(check_id: int) -> str:
     check = own_check(check_id)
-    perform(rulings.KeepTable(check, anyway="anyway" in request.form))
     if check.question.for_hint:
-        return url_for(".show", check_id=check.question.for_hint)
+        return _give_to_hint(check, check.question.for_hint)
+    perform(rulings.KeepTable(check, "anyway" in request.form, "remember" in request.form))
     return url_for("match.clock.show")
 
 

@@ -1,9 +1,9 @@
 """Checking a table or counting a rack with no match."""
 
-from flask import Blueprint, abort, render_template, request, send_file
+from flask import Blueprint, abort, redirect, render_template, request, send_file, url_for
 from werkzeug import Response
 
-from scorer import PRESETS
+from scorer import PRESETS, RuleSet
 from webapp.web.checks import views as checks
 from webapp.web.checks.samples import samples
 from webapp.web.commits import set_current_match
@@ -24,11 +24,22 @@ def show() -> str:
     )
 
 
+def _named(preset: str) -> RuleSet:
+    return {**PRESETS, "": house_rules()}.get(preset) or abort(400)
+
+
+@blueprint.post("/try/rules")
+def choose_rules() -> Response:
+    _named(preset := request.form["preset"])
+    remember_preset(response := redirect(url_for(".show"), 303), preset)
+    return response
+
+
 @blueprint.post("/try")
 def start() -> Response:
     """The check is made in the rules' practice match, whose one game is never played."""
     preset = request.form.get("preset")
-    rules = last_rules() if preset is None else {**PRESETS, "": house_rules()}.get(preset) or abort(400)
+    rules = last_rules() if preset is None else _named(preset)
     with services.database.transaction():
         set_current_match(services.matches.practice(rules, services.hosting.now()))
     response = checks.create()

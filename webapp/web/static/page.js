@@ -9,7 +9,9 @@ export const word = (name) => document.getElementById("words").dataset[name];
 
 let wasOutOfTouch = false;
 
-export function say(message) {
+/** `offer` has the label of a button beside the message, and what to do when that is tapped. */
+export function say(message, offer = {}) {
+  Object.assign(document.getElementById("message-offer"), { hidden: !offer.label, textContent: offer.label, onclick: offer.take });
   if (message === word("unsent")) wasOutOfTouch = true;
   document.getElementById("message-text").textContent = message;
   document.getElementById("message").hidden = !message;

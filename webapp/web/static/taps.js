@@ -15,13 +15,24 @@ export const afterTaps = (work) => queue.then(() => isLeaving || work());
 // crypto.randomUUID needs HTTPS; getRandomValues does not.
 const newToken = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
+/** The server may offer to take the same again, with some fields changed. */
+function secondTry(response, body, ms) {
+  const { label, url, fields } = JSON.parse(response.headers.get("X-Second-Try") || "{}");
+  const take = () => {
+    for (const [name, value] of Object.entries(fields)) body.set(name, value);
+    say(document.getElementById("reading").textContent);
+    send(url, body, ms);
+  };
+  return { label, take };
+}
+
 /** Gives "taken", "refused" or "unsent". */
 async function deliver(url, body, ms) {
   const headers = { "X-Tap": newToken() };
   for (let attempt = 1; attempt <= TRIES; attempt++) {
     try {
       const response = await fetchWithin(ms * attempt, url, { method: "POST", body, headers });
-      say(response.ok ? "" : await response.text());
+      say(response.ok ? "" : await response.text(), secondTry(response, body, ms));
       if (!response.ok) return "refused";
       isLeaving = new URL(response.url).pathname !== location.pathname;
       if (isLeaving) location.assign(response.url);

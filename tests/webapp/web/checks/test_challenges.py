@@ -35,7 +35,7 @@ UNSEEN = ["opened 0", "end", 25]
     [
         ([], "r1 r2 r3", "Ana: the turn is not legal The opening counts 6"),
         (["end"], "r10 r11 r12", "Ana: the turn is legal"),
-        (["end", 25], "r1 r2 r3", "Not a valid opening"),
+        (["end", 25], "r1 r2 r3", "Too low to open"),
         (BENS_TURN, f"{KEPT} | k1 k2 k3", "Ben: the turn is not legal The opening counts 6"),
         (["opened 1", *BENS_TURN], f"{KEPT} | k1 k2 k3", "Ben: the turn is legal"),
         (BENS_TURN, "r10 r11 r12 | k5 b5 r5", "Missing from the table: [orange 5]"),
@@ -44,8 +44,8 @@ UNSEEN = ["opened 0", "end", 25]
         (BENS_TURN, "k11 k12 k13", "A valid opening"),
         (["opened 1", *BENS_TURN], "k1 k2 k3", "only these melds were judged"),
         # Some of these are Ana's, so they are not credited to Ben.
-        (UNSEEN, "r10 r11 r12 | k1 k2 k3", "Valid Every meld is valid."),
-        (UNSEEN, "r1 r2 r3 | k1 k2 k3", "Not a valid opening"),
+        (UNSEEN, "r10 r11 r12 | k1 k2 k3", "Tap the melds that Ben laid"),
+        (UNSEEN, "r1 r2 r3 | k1 k2 k3", "Too low to open"),
         # Nobody marks openings, so a missing mark says nothing.
         ([*["end"] * 9, 25], "r1 r2 r3", "Valid [red 1] [red 2] [red 3] is valid"),
         ([*["end"] * 9, KEPT, 25], f"{KEPT} | k1 k2 k3", "Ana: the turn is legal"),

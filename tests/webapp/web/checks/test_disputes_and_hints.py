@@ -76,7 +76,11 @@ def test_a_turn_can_be_disputed_just_after_it_ended(bens_turn):
 def test_without_the_clock_the_empty_table_is_not_taken_for_the_current_one(evening):
     page = evening.match().photograph("r1 r2 r3", "turn")
     assert page.state == "unjudged"
-    assert "nothing to compare with" in page.text
+    assert (page.text.count("is not known"), "Laid" in page.text, "Remember the table" in page.text) == (
+        1,
+        False,
+        True,
+    )
 
 
 @pytest.mark.parametrize(("taps", "seconds"), [(["pause"], 0), ([], 600)])
@@ -105,13 +109,6 @@ def test_a_photo_from_an_earlier_turn_cannot_be_kept(phone):
     assert phone.get().player == "Ben"
 
 
-def test_a_table_with_a_doubtful_piece_cannot_be_kept(phone):
-    page = phone.photograph("k5 b5 r5?o5", "table")
-    assert phone.post(f"{page.path}/accept").status == 409
-    phone.edit(page, "change", number=2, piece="o5")
-    assert "began [black 5] [blue 5] [orange 5]" in phone.post(f"{page.path}/accept").text
-
-
 def test_keeping_a_table_can_be_undone(bens_turn):
     page = bens_turn.tap("undo")
     assert page.player == "Ana"
@@ -127,7 +124,7 @@ def test_a_hint_gives_steps_on_the_current_table(bens_turn):
     page = bens_turn.photograph("k1 k2 k3 | rack r9 b2", "hint")
     assert "Nothing can be laid" in page.text
     page = bens_turn.post(f"{page.path}/question", opening="no")
-    assert "Add [red 9] from your rack to [red 10]" in page.text
+    assert "Add [red 9] from your rack to [red 10]" in bens_turn.post(f"{page.path}/more", step=3).text
 
 
 def test_a_hint_asks_for_the_table_when_it_is_stale(bens_turn):
@@ -137,13 +134,18 @@ def test_a_hint_asks_for_the_table_when_it_is_stale(bens_turn):
     hint = bens_turn.post(f"{opening.path}/question", opening="no")
     assert "Nothing can be laid" in hint.text
     assert "uses your rack alone" in hint.text
-    table = bens_turn.photograph(OPENING, "table", for_hint=hint.field("for_hint"))
-    assert "Add [red 9]" in bens_turn.post(f"{table.path}/accept").text
+    kept = bens_turn.get("table").text
+    assert (
+        bens_turn.photograph(f"{OPENING} | k1 k2 k3", "table", for_hint=hint.field("for_hint")).path
+        == hint.path
+    )
+    assert "Add [red 9]" in bens_turn.post(f"{hint.path}/more", step=3).text
+    assert bens_turn.get("table").text == kept
 
 
 def test_a_rack_shows_only_on_the_phone_that_asked(evening, phone):
     page = phone.photograph("rack k11 k12 k13", "hint")
-    assert "You can lay these [black 11]" in page.text
+    assert "You can lay these [black 11]" in phone.post(f"{page.path}/more", step=3).text
     assert phone.post(f"{page.path}/tablet", show="yes").status == 400
     assert "You can lay" in phone.post(f"{page.path}/question", ask="melds").text
     for other in (evening.join(), evening.host):
@@ -171,7 +173,7 @@ def test_a_hint_whose_time_ran_out_says_so(phone, monkeypatch, rack, admission):
 
     assert admission not in phone.photograph(f"{rack} b2", "hint").text
     monkeypatch.setattr(hint_desk, "solve_here", cut_short)
-    assert admission in phone.photograph(rack, "hint").text
+    assert admission in phone.post(f"{phone.photograph(rack, 'hint').path}/more", step=3).text
 
 
 def test_a_hint_that_finds_no_room_gets_a_sentence(evening, monkeypatch):

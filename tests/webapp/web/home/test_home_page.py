@@ -71,7 +71,8 @@ def test_a_rack_gets_its_total_and_whether_it_could_open(evening, rack, answer):
 
 def test_a_few_melds_say_whether_they_open_and_a_whole_table_has_no_points(evening):
     assert (
-        "Not enough to open. The opening counts 6" in check(evening.host, evening, "r1 r2 r3", "melds").text
+        "Valid, but too low to open The opening counts 6"
+        in check(evening.host, evening, "r1 r2 r3", "melds").text
     )
     whole = check(evening.host, evening, " | ".join(f"{s}9 {s}10 {s}11 {s}12" for s in "kbro"), "melds")
     assert whole.state == "legal"

@@ -1,0 +1,160 @@
+"""Openings on a shared table, the table as it was, and hints on a device that is passed round."""
+
+import io
+import sqlite3
+
+import pytest
+
+from vision.photo_errors import WrongBoxError
+
+ANAS = "k10 b10 o10"
+
+
+def challenge(phone, seen):
+    phone.tap("challenge")
+    return phone.photograph(seen, "likely")
+
+
+def remember(phone, seen):
+    return phone.photograph(seen, "table", remember="yes")
+
+
+@pytest.fixture
+def bens_turn(evening, phone):
+    """Ana has opened, and nobody marked it or kept a table."""
+    phone.tap("end")
+    evening.wait(25)
+    return phone
+
+
+def test_a_second_opening_is_pointed_out_and_then_ruled_on(evening, bens_turn):
+    page = challenge(bens_turn, f"{ANAS} | r4 r5 r6 | b3 b4 b5")
+    assert (page.state, "Tap the melds that Ben laid" in page.text) == ("unjudged", True)
+    assert "to open" not in page.text
+    bens_turn.post(f"{page.path}/alone", number=3)
+    tablet = evening.join().post(f"{page.path}/alone", number=6)
+    assert "Too low to open The opening counts 27" in tablet.text
+    assert "The opening counts 12" in bens_turn.post(f"{page.path}/alone", number=3).text
+
+
+def test_an_accepted_opening_keeps_its_table(bens_turn):
+    page = challenge(bens_turn, f"{ANAS} | r9 r10 r11")
+    assert "A valid opening" in bens_turn.post(f"{page.path}/alone", number=3).text
+    clock = bens_turn.post(f"{page.path}/accept")
+    assert (clock.player, "Ben opened" in clock.text) == ("Cal", True)
+    assert "began [black 10] [blue 10] [orange 10] [red 9]" in bens_turn.get("table").text
+
+
+def test_a_close_up_of_an_opening_marks_its_player_and_is_not_kept(bens_turn):
+    bens_turn.tap("opened", seat=0)
+    page = challenge(bens_turn, "r9 r10 r11")
+    assert ("Mark Ben as opened" in page.text, bens_turn.post(f"{page.path}/accept").status) == (True, 409)
+
+
+def test_an_opening_just_after_end_turn_is_its_players(evening, phone):
+    phone.tap("end"), phone.tap("end")
+    page = challenge(phone, f"{ANAS} | r9 r10 r11")
+    assert "Tap the melds that Ben laid" in page.text
+    phone.post(f"{page.path}/alone", number=3)
+    clock = phone.post(f"{page.path}/accept")
+    assert (clock.player, "Ben opened" in clock.text) == ("Cal", True)
+
+
+def test_a_typed_or_close_27_is_too_low(bens_turn):
+    assert "Valid, but too low to open" in bens_turn.tap_in("r8 r9 r10", "likely").text
+    assert "Too low to open" in bens_turn.photograph("r8 r9 r10", "likely").text
+
+
+def test_more_pieces_than_were_dealt_are_not_one_opening(phone):
+    runs = " | ".join(" ".join(f"{suit}{rank}" for rank in range(1, 12)) for suit in "kr")
+    assert "Tap the melds that Ana laid" in challenge(phone, runs).text
+
+
+@pytest.mark.parametrize("seen", [f"{ANAS} | r4 r5 r6", f"{ANAS} | k5 b5 r5?o5", f"{ANAS} | r4 r5 r6?r8"])
+def test_one_photo_remembers_the_table_and_ends_no_turn(evening, bens_turn, seen):
+    assert 'id="drew"' not in bens_turn.get().html
+    clock = remember(bens_turn, seen)
+    assert (clock.player, "Put it back" in clock.text, 'id="drew"' in clock.html) == ("Ben", True, True)
+    other = evening.join()
+    page = other.get("table")
+    assert "The table as this turn began [black 10]" in page.text
+    assert other.client.get(page.find(r'<image [^>]*href="([^"]*)"')).mimetype == "image/jpeg"
+
+
+def test_no_turn_is_judged_against_a_piece_in_doubt(bens_turn):
+    remember(bens_turn, f"{ANAS} | k5 b5 r5?o5")
+    assert bens_turn.photograph(f"{ANAS} | k5 b5 o5 | r9 r10 r11", "turn").state == "unjudged"
+    assert (
+        "Missing from the table: [orange 10]" in bens_turn.photograph("k10 b10 r10 | k5 b5 o5", "turn").text
+    )
+
+
+def test_a_faulty_table_is_not_remembered(bens_turn):
+    assert remember(bens_turn, "r4 r5 r7").state == "illegal"
+    assert "Put it back" not in bens_turn.get().text
+
+
+def test_a_hint_comes_in_steps_and_the_clock_shows_how_far(phone):
+    page = phone.photograph("rack k11 k12 k13 b2", "hint")
+    assert (
+        "Hint for Ana There is a move Which pieces?" in page.text.replace("I have not opened yet ", "")
+    ) is True
+    assert "Ana asked whether there is a move" in phone.get().text
+    page = phone.post(f"{page.path}/more", step=2)
+    assert ("Look at these [black 11] [black 12] [black 13]" in page.text, 'id="steps"' in page.html) == (
+        True,
+        False,
+    )
+    assert "Ana was told which pieces to look at" in phone.get().text
+    assert 'id="steps"' in phone.post(f"{page.path}/more", step=3).html
+    assert "Ana was shown the move" in phone.get().text
+
+
+def test_the_next_hint_is_for_the_player_on_turn(evening, phone):
+    evening.host.home = phone.home
+    for device, seat in ((phone, 0), (evening.host, 2)):
+        device.photograph("rack k11 k12 k13", "hint", seat=seat)
+    phone.tap("end")
+    assert [each.get("hint").find(r"selected>(\w+)") for each in (phone, evening.host)] == ["Ben", "Ben"]
+
+
+def test_no_rack_outlives_its_turn_on_a_shared_device(evening, phone):
+    host = evening.host
+    host.home = phone.home
+    pages = [host.photograph("rack k11 k12 k13", "hint", seat=2), host.photograph(f"{ANAS} | rack k11 b2")]
+    table, own = host.photograph(ANAS), phone.photograph("rack r1", "hint", seat=1)
+    phone.tap("end")
+    for path in ("hint", "ruling", *(page.path for page in pages)):
+        assert "black 11" not in host.get(path).html
+    assert host.get(f"{pages[0].path}/photo.jpg").response.mimetype == "text/html"
+    assert (host.get(table.path).path, phone.get(own.path).path) == (table.path, own.path)
+    phone.tap("end")
+    assert phone.get(own.path).path == phone.home
+
+
+def test_a_backup_leaves_out_the_racks_of_hints(evening, phone):
+    phone.photograph("rack k11 k12 k13", "hint"), phone.photograph(ANAS)
+    backup = sqlite3.connect(":memory:")
+    content = bytearray(evening.host.client.get("/history/backup").data)
+    content[18:20] = 1, 1
+    backup.deserialize(content)
+    assert backup.execute("SELECT count(*) FROM checks, photos").fetchone() == (1,)
+    assert b'"hint"' not in content
+
+
+def test_another_phones_check_stays_on_it_during_a_challenge(evening, phone):
+    challenge(phone, ANAS)
+    other = evening.join()
+    other.photograph("r4 r5 r7", "likely", private=other.get("ruling").field("private"))
+    assert phone.get().state == "legal"
+
+
+def test_rules_are_saved_when_chosen_and_a_wrong_box_offers_the_right_one(evening):
+    assert (
+        "Rules: Playing cards"
+        in (evening.host.post("/try/rules", preset="cards") and evening.host.get("/")).text
+    )
+    evening.reader.next = WrongBoxError("Tiles.", "classic")
+    photo = io.BytesIO(evening.jpeg()), "table.jpg"
+    refusal = evening.host.post("/try", {"X-Tap": "1"}, ask="melds", photo=photo).response
+    assert '"url": "/try", "fields": {"preset": "classic"}' in refusal.headers["X-Second-Try"]
