@@ -3,7 +3,7 @@
 Their names and fields are the storage format. Add events, and fields with defaults; change none.
 """
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from msgspec import Struct
 
@@ -11,7 +11,9 @@ from webapp.game.match.game import Game
 from webapp.game.match.state import Match, Moment
 
 
-class Event(Struct, frozen=True, tag=True):
+class BaseEvent(Struct, frozen=True, tag=True):
+    """Of any log: a match's, a group's or a night's."""
+
     is_step: ClassVar[bool] = True
     """Whether Undo takes it back."""
 
@@ -19,6 +21,13 @@ class Event(Struct, frozen=True, tag=True):
     def continues_last_step(self) -> bool:
         """Then one Undo takes back both."""
         return False
+
+    def apply(self, state: Any, at: Moment, /) -> Any:
+        raise NotImplementedError
+
+
+class Event(BaseEvent, frozen=True):
+    """Of a match."""
 
     def apply(self, match: Match, at: Moment) -> Match:
         return match
@@ -29,7 +38,7 @@ class Event(Struct, frozen=True, tag=True):
 
 
 class Undone(Event, frozen=True):
-    """The latest step was taken back."""
+    """The latest step was taken back, in a log of any kind."""
 
     replays: bool = False
     """Format 2 put the whole position back, and what followed in its logs rests on that."""

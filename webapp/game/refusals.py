@@ -25,6 +25,19 @@ Code = Literal[
     "edit_does_not_fit",
     "table_changed",
     "no_overlap",
+    "no_figure",
+    "no_one_winner",
+    "unbalanced",
+    "bad_title",
+    "title_taken",
+    "too_many_people",
+    "one_person",
+    "two_people",
+    "night_size",
+    "rounds_started",
+    "table_unfinished",
+    "round_played",
+    "table_of_a_night",
 ]
 
 

@@ -13,8 +13,9 @@ from scorer import GameScore, RuleSet, rules_from_dict
 from webapp.game.checks.check import Question
 from webapp.game.checks.corrections import Replace
 from webapp.game.checks.draft import Draft
+from webapp.game.event_log import Record
 from webapp.game.events import Event
-from webapp.game.log import Log, Record
+from webapp.game.log import Log
 from webapp.game.match import events
 from webapp.game.match.clock import Clock
 from webapp.game.match.game import Game
@@ -45,7 +46,7 @@ class Format1:
         for name in self._last_ids.keys() & {"matches", "checks"}:
             self._insert("sqlite_sequence", name=name, seq=self._last_ids[name])
         for old in self._matches:
-            records = [
+            records: list[Record] = [
                 (Moment(number, IMPORTED, datetime.fromisoformat(date)), event)
                 for number, (date, event) in enumerate(self._events(old), 1)
             ]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from webapp.storage.format_1 import Format1
 
-FORMAT = 2
+FORMAT = 3
 
 
 def upgrade(connection: sqlite3.Connection, found: int, path: Path | None = None) -> None:
@@ -17,9 +17,10 @@ def upgrade(connection: sqlite3.Connection, found: int, path: Path | None = None
     """
     if found == FORMAT:
         return
-    old = Format1(connection) if found else None
+    old = Format1(connection) if found == 1 else None
     copy = _leave_copy(connection, path, found) if found and path else None
-    schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
+    steps = (Path(__file__).with_name(f"schema_{n}.sql") for n in range(max(found, 1) + 1, FORMAT + 1))
+    schema = "".join(step.read_text("utf-8") for step in steps)
     # Dropping a table must not take the photos with it.
     connection.execute("PRAGMA foreign_keys = OFF")
     try:

@@ -7,7 +7,6 @@ scored what the other lacks, both are kept, and the newcomer is marked as a copy
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
 from typing import NamedTuple
 
 from webapp.game.checks.commands import ShowRuling
@@ -16,10 +15,12 @@ from webapp.game.match.commands.turns import StopForDowntime
 from webapp.game.match.state import Match
 from webapp.storage.checks import Checks, check_in
 from webapp.storage.database import Database
-from webapp.storage.encoding import EDIT_LIST, EventRow
+from webapp.storage.encoding import EDIT_LIST, EventRow, in_common
 from webapp.storage.format_1 import IMPORTED
 from webapp.storage.formats import upgrade
-from webapp.storage.matches import Matches, new_key
+from webapp.storage.group_merging import GroupMerger
+from webapp.storage.logs import new_key
+from webapp.storage.matches import Matches
 from webapp.storage.sightings import Sightings
 
 Rows = Sequence[EventRow]
@@ -31,6 +32,8 @@ class Merged(NamedTuple):
     """The ids of the matches that gained something."""
     copies: int
     """How many of them are new copies of a match that went on differently here."""
+    groups: int
+    """How many groups and nights gained something."""
 
 
 class _Incoming(NamedTuple):
@@ -50,9 +53,10 @@ def merge(database: Database, other: sqlite3.Connection) -> Merged:
     merger = _Merger(database, other)
     incoming = map(merger.read, other.execute("SELECT * FROM matches ORDER BY id"))
     news = list(filter(merger.may_add_something, incoming))
+    groups = GroupMerger(database, other)
     with database.transaction():
         gained = list(filter(None, map(merger.take, news)))
-    return Merged(gained, merger.copies)
+        return Merged(gained, merger.copies, groups.take_all())
 
 
 class _Merger:
@@ -65,8 +69,7 @@ class _Merger:
 
     def read(self, stored: sqlite3.Row) -> _Incoming:
         """Damage must fail now, and not on a page."""
-        sql = "SELECT number, now, date, event FROM events WHERE match_id = ? ORDER BY number"
-        rows = [EventRow(*row) for row in self._other.execute(sql, [stored["id"]])]
+        rows = self._matches.rows_in(self._other, stored["id"])
         match = _folded(rows)
         match.require_whole()
         for row in self._other.execute("SELECT * FROM checks WHERE match_id = ?", [stored["id"]]):
@@ -81,7 +84,7 @@ class _Merger:
 
     def take(self, theirs: _Incoming) -> int | None:
         match, ours = self._counterpart(theirs)
-        common = _common(ours, theirs.rows)
+        common = in_common(ours, theirs.rows)
         grows = not (ours and _holds_all_of(ours, theirs.rows))
         if grows:
             match = self._replace_log(match, ours, theirs)
@@ -105,7 +108,7 @@ class _Merger:
         return match, []
 
     def _replace_log(self, old: Match, ours: Rows, theirs: _Incoming) -> Match:
-        common, match = _common(ours, theirs.rows), replace(theirs.match, id=old.id, key=old.key)
+        common, match = in_common(ours, theirs.rows), replace(theirs.match, id=old.id, key=old.key)
         self._db.run("UPDATE checks SET game = ? WHERE match_id = ? AND game > ?", _NO_GAME, match.id, common)
         self._matches.rewrite(match, theirs.rows)
         self._checks.delete_outlived(match)
@@ -158,17 +161,13 @@ class _Merger:
         return True
 
 
-def _common(ours: Rows, theirs: Rows) -> int:
-    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(ours, theirs, strict=False)))
-
-
 def _folded(rows: Rows) -> Match:
     return Log(Match(0, "")).extended(row.record() for row in rows).match
 
 
 def _holds_all_of(log: Rows, other: Rows) -> bool:
     """Whether `log` has every game that `other` scored since they parted, and is no less far on."""
-    common = _common(log, other)
+    common = in_common(log, other)
     steps, own_steps = ([row for row in rows[common:] if row.record()[1].is_step] for rows in (other, log))
     if not steps:
         return bool(own_steps) or len(log) >= len(other)

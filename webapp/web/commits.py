@@ -11,7 +11,7 @@ from werkzeug import Response
 from webapp.game.commands import Command, Seen
 from webapp.game.log import Log
 from webapp.game.refusals import Stale
-from webapp.game.topics import GAME
+from webapp.game.topics import GAME, RESULTS
 from webapp.storage import reserve
 from webapp.web.services import services
 
@@ -40,6 +40,18 @@ def perform(command: Command, seen: Seen | None = None) -> None:
         services.sightings.delete_outlived(g.match)
     if g.game.stamp != game:
         services.cameras.pass_on(g.match.id, g.match.id)
+    if g.table and g.log.stamp(GAME, RESULTS) > length:
+        announce(night_channel(g.table.night))
+
+
+def night_channel(night_id: int) -> int:
+    """What its open pages wait on. Those of a match wait on its id."""
+    return -night_id
+
+
+def announce(channel: int) -> None:
+    """Inside `commit`: wake those pages, once the change is stored."""
+    g.announced.add(channel)
 
 
 def attempt(command: Command, seen: Seen | None = None) -> None:
@@ -62,17 +74,20 @@ def earlier_answer() -> Response | None:
 def commit(change: Callable[[], str]) -> Response:
     """Run `change`, which returns the page to show next, in one transaction. It sees fresh state."""
     request.form  # noqa: B018  Parsed now, so that a slow body never holds up the database.
+    g.announced = set()
     with services.database.transaction():
         if answer := earlier_answer():
             return answer
         if "match" in g:
             set_current_match(services.matches.log(g.match.id))
         location = change()
+        if "match" in g:
+            announce(g.match.id)
         services.hosting.heartbeat.note_alive()
         if token := _token():
             services.database.record_tap(token, location)
-    if "match" in g:
-        services.hosting.changes.publish(g.match.id)
+    for channel in g.announced:
+        services.hosting.changes.publish(channel)
     return redirect(location, 303)
 
 

@@ -10,7 +10,9 @@ from werkzeug.routing import IntegerConverter
 
 from webapp.storage.checks import Checks
 from webapp.storage.database import Database
-from webapp.storage.matches import Matches, new_key
+from webapp.storage.groups import Groups, Nights
+from webapp.storage.logs import new_key
+from webapp.storage.matches import Matches
 from webapp.storage.sightings import Sightings
 from webapp.web import access, drawing, features, language, refusals, sentences
 from webapp.web.camera.cameras import Cameras
@@ -87,6 +89,5 @@ def _open_services(database: Database, hosting: Hosting) -> Services:
         sightings.delete_abandoned()
         if not database.setting("host_key"):
             database.set_setting("host_key", new_key())
-    return Services(
-        database, Matches(database), checks, sightings, Cameras(), hosting, database.setting("host_key")
-    )
+    logs = Matches(database), Groups(database), Nights(database)
+    return Services(database, *logs, checks, sightings, Cameras(), hosting, database.setting("host_key"))

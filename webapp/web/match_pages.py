@@ -16,13 +16,20 @@ _COLOURS = 8
 """Those that base.css has for players."""
 
 
-def _load_match() -> Response | None:
-    """A page that names the version it has seen is held until there is a newer one."""
+def hold_for_news(channel: int) -> str | None:
+    """A page that names the version it has seen is held until there is a newer one. Returns the one it named.
+
+    Read the state after this: a page may then be newer than `g.version` says, but never older.
+    """
     seen = request.headers.get("X-Seen")
     if seen and request.headers.get("X-Wait"):
-        services.hosting.changes.wait(g.match.id, seen, services.hosting.hold_seconds)
-    # The version is read first: a page may then be newer than its version says, but never older.
-    g.version = services.hosting.changes.version(g.match.id)
+        services.hosting.changes.wait(channel, seen, services.hosting.hold_seconds)
+    g.version = services.hosting.changes.version(channel)
+    return seen
+
+
+def _load_match() -> Response | None:
+    seen = hold_for_news(g.match.id)
     set_current_match(services.matches.log(g.match.id))
     if seen == g.version:
         return Response(status=204)

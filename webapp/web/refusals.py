@@ -41,6 +41,24 @@ _SENTENCES: dict[Code, LazyString] = {
     "edit_does_not_fit": _l("That change does not fit the rows as they are now."),
     "table_changed": _l("The table has changed since the first photo. Take a new photo of all of it."),
     "no_overlap": _l("That photo could not be placed. Include a row or two that the first photo shows."),
+    "no_figure": _l("Game {game} needs a whole number for {name}. Type 0 for whoever went out."),
+    "no_one_winner": _l(
+        "Game {game} needs one winner. Type 0 for whoever went out, or else type every rack "
+        "and tick “The pool ran out”."
+    ),
+    "unbalanced": _l("In game {game} the winner has {gained}, but the others' figures add up to {lost}."),
+    "bad_title": _l("Give it a name of up to {most} letters."),
+    "title_taken": _l("There is a group called {name} already."),
+    "too_many_people": _l("A group can have up to {most} people."),
+    "one_person": _l("{name} and {other} have played in the same match or night, so they are two people."),
+    "two_people": _l("Choose two different names."),
+    "night_size": _l("A club night is for {least} to {most} players, not {count}."),
+    "rounds_started": _l("Round {round} has started, so the night cannot be shorter than that."),
+    "table_unfinished": _l(
+        "Table {table} of round {round} has not finished. Type in its results, or end its match."
+    ),
+    "round_played": _l("Play has begun in that round, so it cannot be taken back."),
+    "table_of_a_night": _l("This match is a table of a club night, which sets its players and its games."),
 }
 _STATUS: dict[Code, int] = {
     "no_such_seat": 400,
@@ -49,6 +67,13 @@ _STATUS: dict[Code, int] = {
     "bad_total": 400,
     "secret_rack": 400,
     "no_hints": 403,
+    "no_figure": 400,
+    "no_one_winner": 400,
+    "unbalanced": 400,
+    "bad_title": 400,
+    "too_many_people": 400,
+    "two_people": 400,
+    "night_size": 400,
 }
 
 
@@ -84,7 +109,10 @@ def _about_photo(error: PhotoError) -> str:
 
 
 def _about_refusal(error: Refused) -> str:
-    values = {name: sentences.names_of(v) if isinstance(v, tuple) else v for name, v in error.details.items()}
+    values = {
+        name: sentences.names_of(value) if isinstance(value, tuple) else sentences.isolated(str(value))
+        for name, value in error.details.items()
+    }
     return str(_SENTENCES[error.code]).format(**values)
 
 

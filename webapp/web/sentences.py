@@ -63,6 +63,8 @@ TERMS = {
     "finish_games": _l("End the match after this many games (0 is no limit)"),
     "finish_points": _l("End the match at this many points (0 is no limit)"),
     "extra_seconds": _l("Extra seconds for each turn"),
+    "rounds": _l("Rounds"),
+    "games": _l("Games in each round"),
 }
 CLOCKS = {"turn": _l("a fixed time for each turn"), "bank": _l("a bank with a delay"), "off": _l("off")}
 PRESENCES = {"playing": _l("plays"), "sitting_out": _l("sits out"), "left": _l("has left")}

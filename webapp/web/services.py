@@ -8,6 +8,7 @@ from werkzeug.local import LocalProxy
 
 from webapp.storage.checks import Checks
 from webapp.storage.database import Database
+from webapp.storage.groups import Groups, Nights
 from webapp.storage.matches import Matches
 from webapp.storage.sightings import Sightings
 from webapp.web.camera.cameras import Cameras
@@ -18,6 +19,8 @@ from webapp.web.hosting import Hosting
 class Services:
     database: Database
     matches: Matches
+    groups: Groups
+    nights: Nights
     checks: Checks
     sightings: Sightings
     cameras: Cameras

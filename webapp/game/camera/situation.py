@@ -22,6 +22,7 @@ class Ending:
     put_back: bool
     """Its time had run out, and the rules have the table restored."""
     drew: bool = False
+    own_opening: int | None = None
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ def endings(log: Log) -> Iterator[Ending]:
             position.seat,
             position.must_open_in(position.turn, position.seat),
             False,
+            own_opening=game.own_openings[position.seat],
         )
     timed_out = {
         step.origin.game.position.stamp
@@ -92,5 +94,5 @@ def endings(log: Log) -> Iterator[Ending]:
     for turn in position.ended:
         put_back = turn.stamp in timed_out and game.rules.time_out != "keep_unplaced"
         opening = position.must_open_in(turn.number, turn.seat)
-        yield Ending(turn.stamp, ended, turn.seat, opening, put_back, turn.drew)
+        yield Ending(turn.stamp, ended, turn.seat, opening, put_back, turn.drew, game.own_openings[turn.seat])
         ended = turn.stamp

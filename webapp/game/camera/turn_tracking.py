@@ -18,6 +18,7 @@ from vision.joining.view import View
 from webapp.game.camera.sightings import MarkedTable, Sighting, TurnOutcome
 from webapp.game.camera.situation import Ending, Situation
 from webapp.game.match.position import KeptTable
+from webapp.game.match.terms import with_opening
 
 WITHDRAWING_SECONDS = 2.5
 """A picture that comes to rest later than this after End turn may hold the next player's move."""
@@ -46,6 +47,7 @@ class Unsettled:
     opening: bool
     is_refused: bool
     """For a fault or for want of time. Otherwise it was only not judged."""
+    own_opening: int | None = None
 
 
 @dataclass(frozen=True)
@@ -154,7 +156,8 @@ def _ended(start: TurnStart, ending: Ending, view: View | None, rules: RuleSet) 
         return replace(start, is_exact=is_exact, may_have_opened=unjudged, is_judged=False), unseen
 
     if (other := start.unsettled) and _still_lies(other.table, start.table, step.after):
-        theirs, since = judge(step, rules, other.opening), follow(other.table, view, rules)
+        theirs = judge(step, with_opening(rules, other.own_opening), other.opening)
+        since = follow(other.table, view, rules)
         is_idle = judge(since, rules, False).outcome == "unchanged"
         if theirs.outcome == "legal" and (is_idle or ending.drew):
             # It was let stand or mended, and it is the earlier player's.
@@ -176,7 +179,7 @@ def _ended(start: TurnStart, ending: Ending, view: View | None, rules: RuleSet) 
         after = replace(after, may_have_opened=start.may_have_opened | unjudged, is_judged=False)
     is_refused = found.outcome == "fault" or (ending.put_back and found.outcome != "unchanged")
     if start.is_exact and (is_refused or found.outcome == "unsure"):
-        left = Unsettled(step.after, ending.seat, ending.opening, is_refused)
+        left = Unsettled(step.after, ending.seat, ending.opening, is_refused, ending.own_opening)
         after = replace(after, table=start.table, unsettled=left)
     opened_by = ending.seat if found.outcome == "legal" and not is_refused else None
     return after, _sighting(ending, found, step, rules, opened_by)
@@ -184,7 +187,7 @@ def _ended(start: TurnStart, ending: Ending, view: View | None, rules: RuleSet) 
 
 def _found(step: TableStep, start: TurnStart, ending: Ending, rules: RuleSet) -> Finding:
     opening = ending.opening and ending.seat not in start.have_laid
-    found = judge(step, rules, opening)
+    found = judge(step, with_opening(rules, ending.own_opening), opening)
     if found.outcome == "fault" and opening and ending.seat in start.may_have_opened:
         found = later if (later := judge(step, rules, False)).outcome == "fault" else Finding("unsure")
     is_another_players = not start.is_exact or (ending.drew and found.ruling and found.ruling.laid)

@@ -56,6 +56,7 @@ class Question:
     hint_table: Table | None = None
     """One that was photographed for this hint, and for nothing else."""
     shared_device: bool = False
+    own_opening: int | None = None
 
     @classmethod
     def asked(cls, ask: Ask, game: Game, now: float, seat: int | None = None) -> "Question":
@@ -84,7 +85,8 @@ class Question:
             opening = seat not in game.position.opened
         else:
             opening = game.position.must_open_in(self.turn - self.late, seat)
-        return replace(self, seat=seat, player=game.players[seat], opening=opening)
+        asked = replace(self, seat=seat, player=game.players[seat], opening=opening)
+        return replace(asked, own_opening=game.own_openings[seat])
 
     @property
     def may_be_late(self) -> bool:

@@ -13,6 +13,7 @@ from vision.reading import Caution, Reading
 from webapp.game.checks.check import Check, Question
 from webapp.game.checks.draft import Draft, Row
 from webapp.game.match.state import Match
+from webapp.game.match.terms import with_opening
 
 State = Literal["empty", "doubt", "partial", "legal", "illegal", "unjudged"]
 RowState = Literal["legal", "illegal", "doubt", "cut", "counted"]
@@ -132,12 +133,14 @@ def advise(check: Check, table: Table, solve: Solver) -> Verdict:
     draft = check.draft
     if not draft.rows_in("rack"):
         return Verdict("empty")
-    hint = solve(HintRequest(draft.reading(), table, check.rules, check.question.opening))
+    rules = with_opening(check.rules, check.question.own_opening)
+    hint = solve(HintRequest(draft.reading(), table, rules, check.question.opening))
     return _under_doubt(Verdict("legal", _counted(draft), move=hint.value), draft, hint)
 
 
 @lru_cache(maxsize=128)  # A page is drawn again at every tap.
 def _judge(draft: Draft, question: Question, rules: RuleSet) -> Verdict:
+    rules = with_opening(rules, question.own_opening)
     if not draft.rows_in(question.place):
         return Verdict("empty")
     if question.place == "rack":

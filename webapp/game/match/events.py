@@ -225,6 +225,28 @@ class GameScored(Event, frozen=True):
         return MatchReopened().apply(match, at) if self.reopens_match else match
 
 
+class GameTyped(Event, frozen=True):
+    """Scored from paper, and first dealt if the match had not come to it."""
+
+    game: int
+    starter: str
+    sheet: Sheet
+    result: GameScore
+    ends_match: bool
+    follows: bool
+    """It was typed in together with the game before."""
+
+    @property
+    def continues_last_step(self) -> bool:
+        return self.follows
+
+    def apply(self, match: Match, at: Moment) -> Match:
+        if self.game > len(match.games):
+            match = match.dealt(self.game, self.starter, at)
+        match = match.with_game(replace(match.games[self.game - 1], sheet=self.sheet))
+        return GameScored(self.game, self.result, self.ends_match).apply(match, at)
+
+
 class PositionImported(Event, frozen=True):
     """From a file of format 1, which stored positions and not what led to them."""
 

@@ -29,6 +29,7 @@ class Game:
     players: tuple[str, ...]
     """By seat."""
     extra_seconds: tuple[int, ...]
+    own_openings: tuple[int | None, ...]
     position: Position
     sheet: Sheet
     clock: Clock = Clock()  # noqa: RUF009

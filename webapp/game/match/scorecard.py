@@ -44,6 +44,7 @@ class Scorecard:
     first_key: str = field(default="", compare=False)
     """Shared by the copies of a match that went on differently in two files."""
     is_copy: bool = False
+    key: str = field(default="", compare=False)
 
     @classmethod
     def of(cls, match: Match) -> "Scorecard":
@@ -77,6 +78,10 @@ class Scorecard:
         return tuple(row.name for row in self.standings if row.place == 1) if self.finished else ()
 
     def renamed(self, names: Mapping[str, str]) -> "Scorecard":
+        """Two who shared this match stay two players, even with the look-alike names that format 1 let in."""
+        spelt = tuple(names.get(name, name) for name in self.names)
+        if spelt == self.names or len(set(spelt)) < len(spelt):
+            return self
         games = tuple(
             replace(
                 game,
@@ -125,13 +130,7 @@ def spellings(cards: Iterable[Scorecard]) -> dict[str, str]:
 
 def with_one_spelling(cards: Sequence[Scorecard]) -> list[Scorecard]:
     spelling = spellings(cards)
-    # Format 1 let names that look alike share a match. They stay two players.
-    return [
-        card.renamed({name: spelling[name_key(name)] for name in card.names})
-        if len(set(map(name_key, card.names))) == len(card.names)
-        else card
-        for card in cards
-    ]
+    return [card.renamed({name: spelling[name_key(name)] for name in card.names}) for card in cards]
 
 
 def counted_once(cards: Sequence[Scorecard]) -> list[Scorecard]:

@@ -71,6 +71,11 @@ class Match:
         games, points = self.terms.finish_games, self.terms.finish_points
         return 0 < games <= len(self.results) or any(0 < points <= row.points for row in self.standings)
 
+    @property
+    def has_been_played(self) -> bool:
+        """Whether deleting it would lose a turn or a score."""
+        return any(game.position.turn > 1 or not game.sheet.is_blank for game in self.games)
+
     def require_whole(self) -> None:
         """Events check nothing, so a damaged file's can name seats that no game has. Raises ValueError."""
         fitting = (
@@ -105,6 +110,7 @@ class Match:
             terms=self.terms,
             players=names,
             extra_seconds=tuple(player.extra_seconds for player in seated),
+            own_openings=tuple(player.own_opening for player in seated),
             position=Position(starter=seat, seat=seat, stamp=at.number),
             sheet=Sheet.blank(len(names)),
         )

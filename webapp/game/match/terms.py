@@ -1,8 +1,9 @@
 """What the players agree on before a game: who plays, the rules, the clock and the finish line."""
 
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from scorer import CLASSIC, RulesError, RuleSet, check_players, name_key
@@ -30,6 +31,8 @@ class Player:
     presence: Presence = "playing"
     extra_seconds: int = 0
     """Added to each of their turns."""
+    own_opening: int | None = None
+    """The points that they need to open, in place of the rules'."""
 
 
 @dataclass(frozen=True)
@@ -51,32 +54,49 @@ def tidy_name(name: str) -> str:
     return "".join(letter for letter in " ".join(words) if unicodedata.category(letter) != "Cc").strip()
 
 
+def with_opening(rules: RuleSet, points: int | None) -> RuleSet:
+    return rules if points is None else replace(rules, opening_points=points)
+
+
 def playing(players: Sequence[Player]) -> list[Player]:
     return [player for player in players if player.presence == "playing"]
 
 
 def require_distinct(names: Sequence[str]) -> None:
-    people = list(map(name_key, names))
+    people = Counter(map(name_key, names))
     for name in names:
-        if people.count(name_key(name)) > 1:
+        if people[name_key(name)] > 1:
             raise RulesError(say("repeated_name", name=name))
 
 
+def require_within(holder: object, limits: Mapping[str, tuple[int, int]]) -> None:
+    for key, value in vars(holder).items():
+        if key in limits and not (type(value) is int and limits[key][0] <= value <= limits[key][1]):
+            least, most = limits[key]
+            raise RulesError(say("bad_number", key=key, value=str(value), least=least, most=most))
+
+
+def require_sound(players: Sequence[Player], terms: Terms) -> None:
+    """However many they are. Raises Refused, or the scorer's InputError."""
+    if any(len(player.name) > LONGEST_NAME for player in players):
+        raise Refused("long_name", most=LONGEST_NAME)
+    if not all(name_key(player.name) for player in players):
+        raise RulesError(say("empty_name"))
+    require_distinct([player.name for player in players])
+    for holder in (terms, *players):
+        require_within(holder, LIMITS)
+    for player in players:
+        with_opening(terms.rules, player.own_opening)
+
+
 def require_playable(players: Sequence[Player], terms: Terms) -> None:
-    """Raises Refused, or the scorer's InputError."""
+    """At one table. Raises the same."""
     seated, rules = playing(players), terms.rules
     check_players([player.name for player in seated])
     if len(players) > MOST_NAMES:
         raise Refused("too_many_names", most=MOST_NAMES)
-    if any(len(player.name) > LONGEST_NAME for player in players):
-        raise Refused("long_name", most=LONGEST_NAME)
-    require_distinct([player.name for player in players])
+    require_sound(players, terms)
     if rules.dealt * len(seated) > rules.total_pieces:
         raise RulesError(
             say("box_too_small", dealt=rules.dealt, total=rules.total_pieces, players=len(seated))
         )
-    for holder in (terms, *players):
-        for key, value in vars(holder).items():
-            if key in LIMITS and not (type(value) is int and LIMITS[key][0] <= value <= LIMITS[key][1]):
-                least, most = LIMITS[key]
-                raise RulesError(say("bad_number", key=key, value=str(value), least=least, most=most))

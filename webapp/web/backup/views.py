@@ -1,6 +1,7 @@
 """Back up and Restore, on the history page."""
 
 from datetime import date
+from typing import Any
 
 from flask import Blueprint, redirect, request, url_for
 from flask_babel import gettext as _
@@ -9,6 +10,7 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from webapp.storage import backup
 from webapp.storage.faults import StorageError
+from webapp.web.commits import night_channel
 from webapp.web.history.views import download
 from webapp.web.hosting import MOST_BACKUP_BYTES, RESTORE_PATH
 from webapp.web.refusals import Refusal
@@ -42,9 +44,10 @@ def restore() -> Response:
         raise Refusal(backup_too_large(), 413) from error
     except StorageError as error:
         raise Refusal(f"{_why_not(error)} {_('Nothing was changed.')}", 422) from error
-    for match_id in merged.gained:
-        services.hosting.changes.publish(match_id)
-    return redirect(url_for("history.show", restored=len(merged.gained), copies=merged.copies or None), 303)
+    for channel in (*merged.gained, *map(night_channel, services.nights.days())):
+        services.hosting.changes.publish(channel)
+    news: dict[str, Any] = {"copies": merged.copies or None, "groups": merged.groups or None}
+    return redirect(url_for("history.show", restored=len(merged.gained), **news), 303)
 
 
 def _why_not(error: StorageError) -> str:

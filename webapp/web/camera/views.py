@@ -111,7 +111,7 @@ def show() -> str:
     origin = None if request.is_secure or network.is_loopback(name) else network.secure_origin(name)
     return render_template(
         "camera/start.html",
-        secure_page=origin and origin + url_for(".show", key=g.match.key),
+        secure_page=origin and origin + url_for(".show", key=(g.night if g.table else g.match).key),
         camera=services.cameras.get(g.match.id),
     )
 

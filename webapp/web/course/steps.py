@@ -3,12 +3,13 @@
 from flask_babel import gettext as _
 
 from webapp.game.checks.events import TableKept
-from webapp.game.log import Step
+from webapp.game.event_log import Step
 from webapp.game.match import events
+from webapp.game.match.state import Match
 from webapp.web.sentences import isolated
 
 
-def describe(step: Step) -> str:
+def describe(step: Step[Match]) -> str:
     event, games = step.event, step.origin.games
     game = games[-1]
     match event:
@@ -36,6 +37,8 @@ def describe(step: Step) -> str:
             )
         case events.GameScored():
             return _("game %(number)s was scored", number=event.game)
+        case events.GameTyped():
+            return _("results were typed in")
         case events.GameAbandoned():
             return _("game %(number)s was abandoned", number=game.number)
         case events.GameDealt():

@@ -10,12 +10,13 @@ from webapp.game.match.commands.course import (
     NextGame,
     Redo,
     Reopen,
-    StartMatch,
     Undo,
     reopens,
 )
 from webapp.web.commits import attempt, number_field, optional_number, perform, tap
 from webapp.web.course.steps import describe
+from webapp.web.groups.matches import start_rematch
+from webapp.web.nights.current import refuse_at_a_night
 from webapp.web.services import services
 
 blueprint = Blueprint("course", __name__)
@@ -54,6 +55,8 @@ def finish() -> str:
 @blueprint.post("/reopen")
 @tap
 def reopen() -> str:
+    if g.match.is_past_finish_line:
+        refuse_at_a_night()
     attempt(Reopen())
     return url_for("match.clock.show")
 
@@ -67,8 +70,9 @@ def rematch_address() -> str | None:
 @blueprint.post("/rematch")
 @tap
 def rematch() -> str:
+    refuse_at_a_night()
     if not rematch_address():
-        following = services.matches.add(StartMatch.following(g.match), services.hosting.now())
+        following = start_rematch(g.match)
         perform(LinkRematch(following.match.key))
         services.cameras.pass_on(g.match.id, following.match.id)
     return rematch_address() or url_for("match.clock.show")
@@ -92,4 +96,6 @@ def _where_it_was_tapped() -> str:
     sheet = g.match.numbered(optional_number("sheet") or 0)
     if sheet:
         return url_for("match.scores.show", number=sheet.number)
+    if "paper" in request.form:
+        return url_for("match.paper.show")
     return url_for("match.scores.standings" if "standings" in request.form else "match.clock.show")

@@ -3,15 +3,18 @@
 import io
 import json
 import math
-from collections import Counter
-from itertools import filterfalse
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 from flask import Blueprint, Response, render_template, request, send_file, url_for
 
-from webapp.game.checks.check import Check
-from webapp.game.match.scorecard import Scorecard, records, with_one_spelling
-from webapp.web.commits import deletion, tap
-from webapp.web.history import dataset, exports
+from webapp.game.groups.archive import Filed, holder_of
+from webapp.game.match.scorecard import records, with_one_spelling
+from webapp.game.refusals import Refused
+from webapp.web.commits import deletion
+from webapp.web.groups.matches import archive, discard
+from webapp.web.history import exports
 from webapp.web.services import services
 
 blueprint = Blueprint("history", __name__, url_prefix="/history")
@@ -19,8 +22,11 @@ blueprint = Blueprint("history", __name__, url_prefix="/history")
 MATCHES_PER_PAGE = 20
 
 
-def _oldest_first() -> list[Scorecard]:
-    return with_one_spelling(services.matches.played())[::-1]
+def _oldest_first() -> list[Filed]:
+    """A group spells its own people's names."""
+    matches = archive()[::-1]
+    spelt = {card.id: card for card in with_one_spelling([m.card for m in matches[::-1] if not m.group])}
+    return [replace(each, card=spelt.get(each.card.id, each.card)) for each in matches]
 
 
 def download(content: bytes, name: str) -> Response:
@@ -29,27 +35,20 @@ def download(content: bytes, name: str) -> Response:
     return response
 
 
-def _obstacle(check: Check) -> str | None:
-    """Why a kept photo cannot be exported."""
-    log = services.matches.log(check.match_id)
-    return dataset.obstacle(check.draft) or ("secret" if not log or check.is_secret(log.match) else None)
+def paged(entries: Sequence[object]) -> dict[str, Any]:
+    """What a page that lists them needs."""
+    pages = max(1, math.ceil(len(entries) / MATCHES_PER_PAGE))
+    page = min(max(request.args.get("page", 1, type=int), 1), pages)
+    shown = entries[(page - 1) * MATCHES_PER_PAGE : page * MATCHES_PER_PAGE]
+    return {"entries": shown, "page": page, "pages": pages}
 
 
 @blueprint.get("/")
 def show() -> str:
-    cards, kept = services.matches.played(), services.checks.kept()
-    pages = max(1, math.ceil(len(cards) / MATCHES_PER_PAGE))
-    page = min(max(request.args.get("page", 1, type=int), 1), pages)
-    return render_template(
-        "history/history.html",
-        cards=cards[(page - 1) * MATCHES_PER_PAGE : page * MATCHES_PER_PAGE],
-        page=page,
-        pages=pages,
-        records=records(cards),
-        keep_photos=services.checks.keep_photos,
-        kept=len(kept),
-        obstacles=Counter(map(_obstacle, kept)),
-    )
+    """A group's matches are on that group's page."""
+    cards = [each.card for each in archive() if not each.group]
+    groups = services.groups.every()
+    return render_template("history/history.html", groups=groups, records=records(cards), **paged(cards))
 
 
 @blueprint.get("/scores.csv")
@@ -63,33 +62,12 @@ def scores_json() -> Response:
     return download(text.encode(), "meldcam-scores.json")
 
 
-@blueprint.get("/photos.zip")
-def photos_zip() -> Response:
-    photos = (
-        (check.rules, number, check.draft, jpeg)
-        for number, check in enumerate(filterfalse(_obstacle, services.checks.kept()), 1)
-        if (jpeg := services.checks.photo(check))
-    )
-    return download(dataset.to_zip(photos), "meldcam-photos.zip")
-
-
-@blueprint.post("/keep-photos")
-@tap
-def keep_photos() -> str:
-    services.checks.keep_photos = "keep" in request.form
-    return url_for(".show")
-
-
-@blueprint.post("/delete-photos")
-@deletion
-def delete_photos() -> str:
-    services.checks.delete_kept()
-    return url_for(".show")
-
-
 @blueprint.post("/<int:number>/delete")
 @deletion
 def delete_match(number: int) -> str:
-    services.matches.delete(number)
-    services.cameras.remove(number)
-    return url_for(".show")
+    key = log.match.key if (log := services.matches.log(number)) else ""
+    if services.nights.table(key):
+        raise Refused("table_of_a_night")
+    discard(number)
+    group = holder_of(key, services.groups.every())
+    return url_for("group_history.show", group_id=group.id) if group else url_for(".show")

@@ -8,6 +8,7 @@ from werkzeug import Response
 from scorer import CLASSIC, PRESETS, RuleSet
 from webapp.game.match.scorecard import Scorecard
 from webapp.web.cookies import remember
+from webapp.web.groups.matches import archive
 from webapp.web.services import services
 
 blueprint = Blueprint("home", __name__)
@@ -41,7 +42,7 @@ def remember_preset(response: Response, preset: str) -> None:
 @blueprint.get("/")
 def show() -> str:
     if g.is_host:
-        cards, key = services.matches.played(), None
+        cards, key = [each.card for each in archive() if not each.table], None
     else:
         joined = services.matches.log(services.matches.with_key(g.key) or 0)
         cards, key = [Scorecard.of(joined.match)] if joined and not joined.match.practice else [], g.key

@@ -36,7 +36,7 @@ def address_used_by_other_device() -> str | None:
 
 @blueprint.app_template_global()
 def invitation(as_guest: bool = False) -> Invitation:
-    """To this match, or else to the first page.
+    """To this night or this match, or else to the first page.
 
     The address is the one asked for; failing that, the one by which another device has just come, which
     is known to work; failing that, the likeliest.
@@ -45,7 +45,9 @@ def invitation(as_guest: bool = False) -> Invitation:
     addresses, used = network.addresses(), urlsplit(request.host_url)
     came_by = address_used_by_other_device()
     address = next(a for a in (request.args.get("address"), came_by, addresses[0]) if a in addresses)
-    if "match" in g:
+    if "night" in g:
+        path = url_for("night.join", night_id=g.night.id, key=g.night.key)
+    elif "match" in g:
         path = url_for("match.clock.show", key=g.match.key)
     else:
         path = url_for("home.show", key=guest_key() if as_guest else services.host_key)

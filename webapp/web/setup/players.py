@@ -1,11 +1,12 @@
 """Changing the players and terms of a match that is under way."""
 
-from flask import Blueprint, g, render_template, request, url_for
+from flask import Blueprint, g, render_template, url_for
 
 from webapp.game.match.commands.course import Revise
 from webapp.game.match.scorecard import Scorecard
 from webapp.game.topics import TERMS
 from webapp.web.commits import perform, tap
+from webapp.web.nights.current import refuse_at_a_night
 from webapp.web.services import services
 from webapp.web.setup import terms_form
 
@@ -22,10 +23,8 @@ def show() -> str:
 @blueprint.post("/players")
 @tap
 def revise() -> str:
-    """Each row's `was` is the name that it had, or blank for a newcomer."""
-    rows, terms = terms_form.rows(), terms_form.chosen_terms()
-    former = zip(request.form.getlist("was"), rows, strict=False)
-    renamed = {was: player.name for was, player in former if was and player.name}
-    perform(Revise(tuple(player for player in rows if player.name), terms, renamed))
+    refuse_at_a_night()
+    terms = terms_form.chosen_terms()
+    perform(Revise(terms_form.players(), terms, terms_form.renamed()))
     services.hosting.photos.warm_up(terms.rules)
     return url_for("match.clock.show")

@@ -27,24 +27,39 @@ def context(known: Iterable[Scorecard]) -> dict[str, Any]:
 
 def rows() -> list[Player]:
     """One for each row of the form, with no name where it was left blank."""
-    columns = (request.form.getlist(name) for name in ("player", "presence", "extra_seconds"))
+    columns = (request.form.getlist(name) for name in ("player", "presence", "extra_seconds", "own_opening"))
     return [
-        Player(tidy_name(name), _one_of(Presence, presence or "playing"), _number(extra or "0"))
-        for name, presence, extra in zip_longest(*columns, fillvalue="")
+        Player(
+            tidy_name(name),
+            one_of(Presence, presence or "playing"),
+            number(extra or "0"),
+            number(opening) if opening.strip() else None,
+        )
+        for name, presence, extra, opening in zip_longest(*columns, fillvalue="")
     ]
+
+
+def players() -> tuple[Player, ...]:
+    return tuple(player for player in rows() if player.name)
+
+
+def renamed() -> dict[str, str]:
+    """Each row's `was` is the name that it had, or blank for a newcomer."""
+    former = zip(request.form.getlist("was"), rows(), strict=False)
+    return {was: player.name for was, player in former if was and player.name}
 
 
 def chosen_terms() -> Terms:
     form = request.form
-    numbers = {key: _number(form[key]) for key in terms.LIMITS.keys() & vars(Terms()) if form.get(key)}
-    return Terms(_rules(), "hints" in form, _one_of(ClockKind, form.get("clock", "turn")), **numbers)
+    numbers = {key: number(form[key]) for key in terms.LIMITS.keys() & vars(Terms()) if form.get(key)}
+    return Terms(_rules(), "hints" in form, one_of(ClockKind, form.get("clock", "turn")), **numbers)
 
 
-def _one_of(kind: Any, value: str) -> Any:
+def one_of(kind: Any, value: str) -> Any:
     return value if value in get_args(kind) else abort(400)
 
 
-def _number(text: str) -> Any:
+def number(text: str) -> Any:
     """The game refuses what is left as text, and says why."""
     with suppress(ValueError):
         return int(text)

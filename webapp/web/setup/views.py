@@ -8,6 +8,7 @@ from scorer.rules import MAX_PLAYERS
 from webapp.game.match.commands.course import StartMatch
 from webapp.game.match.terms import Terms, playing
 from webapp.web.commits import tap
+from webapp.web.groups.matches import archive
 from webapp.web.invite.views import invitation
 from webapp.web.services import services
 from webapp.web.setup import terms_form
@@ -17,12 +18,14 @@ blueprint = Blueprint("setup", __name__)
 
 @blueprint.get("/new")
 def show() -> str:
-    cards = services.matches.played()
+    """It offers the last match that was of no group, or one of the groups."""
+    cards = [each.card for each in archive() if not each.group]
     return render_template(
         "setup/setup.html",
         players=playing(cards[0].players) if cards else (),
         terms=cards[0].terms if cards else Terms(),
         seats=MAX_PLAYERS,
+        groups=services.groups.every(),
         **terms_form.context(cards),
     )
 
@@ -41,7 +44,7 @@ def qr_code() -> Response:
 @tap
 def create() -> str:
     rows, terms = terms_form.rows(), terms_form.chosen_terms()
-    players = tuple(player for player in rows if player.name)
+    players = terms_form.players()
     chosen = dict(enumerate(rows)).get(request.form.get("starter", -1, type=int))
     starter = players.index(chosen) if chosen in players else secrets.randbelow(len(players) or 1)
     log = services.matches.add(StartMatch(players, terms, starter), services.hosting.now())

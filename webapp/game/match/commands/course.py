@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from scorer import name_key
 from scorer.rules import MIN_PLAYERS
-from webapp.game.commands import Command, game_in_play, require_open, require_seat
-from webapp.game.events import Event, Redone, Undone
-from webapp.game.log import Log, Step
+from webapp.game.commands import Command, TakeBack, game_in_play, require_open, require_seat
+from webapp.game.events import Event
+from webapp.game.log import Log
 from webapp.game.match.events import (
     GameAbandoned,
     GameDealt,
@@ -21,7 +21,7 @@ from webapp.game.match.events import (
 from webapp.game.match.state import Match
 from webapp.game.match.terms import Player, Terms, playing, require_distinct, require_playable
 from webapp.game.refusals import Refused
-from webapp.game.topics import GAME, RESULTS, STEPS, TERMS, Topic
+from webapp.game.topics import GAME, RESULTS, TERMS, Topic
 
 
 class _OnTheMatch(Command):
@@ -145,31 +145,22 @@ class LinkRematch(_OnTheMatch):
 
 
 @dataclass(frozen=True)
-class Undo(Command):
+class Undo(TakeBack[Log]):
     may_reopen: bool = False
     """Someone has confirmed that a finished match is to be reopened."""
 
-    def rests_on(self, match: Match) -> Iterable[Topic]:
-        return (STEPS,)
-
-    def events(self, log: Log, now: float) -> Iterator[Event]:
-        yield from self._if_possible(log.match, log.done.top, Undone(replays=True))
-
-    def _if_possible(self, match: Match, step: Step | None, event: Event) -> Iterator[Event]:
-        if step and reopens(match, step) and not self.may_reopen:
+    def _require_harmless(self, match: Match, target: Match) -> None:
+        if reopens(match, target) and not self.may_reopen:
             raise Refused("reopening_unconfirmed")
-        if step:
-            yield event
 
 
 @dataclass(frozen=True)
 class Redo(Undo):
-    def events(self, log: Log, now: float) -> Iterator[Event]:
-        yield from self._if_possible(log.match, log.undone.top, Redone(replays=True))
+    redo: bool = field(default=True, kw_only=True)
 
 
-def reopens(match: Match, step: Step) -> bool:
-    return match.finished and not step.target.finished
+def reopens(match: Match, target: Match) -> bool:
+    return match.finished and not target.finished
 
 
 def _next_starter(match: Match) -> str:

@@ -9,8 +9,9 @@ from webapp.game import topics
 from webapp.game.checks.check import Check
 from webapp.game.checks.verdicts import judge
 from webapp.game.commands import Command, game_in_play, require_open, require_seat
+from webapp.game.event_log import Step
 from webapp.game.events import Event, Undone
-from webapp.game.log import Log, Step
+from webapp.game.log import Log
 from webapp.game.match.events import GameScored, PoolRanOut, RackEntered, WentOut
 from webapp.game.match.game import Game
 from webapp.game.match.score_sheet import Entry
@@ -103,7 +104,7 @@ class TypeTotal(_OnARack):
         entry = game.sheet.entries[self.seat].typed(total)
         yield from _entered(game, self.seat, entry, amends=bool(self.half_typed(log, now)))
 
-    def half_typed(self, log: Log, now: float) -> Step | None:
+    def half_typed(self, log: Log, now: float) -> Step[Match] | None:
         """The last step, if it was only on the way to this text: the 4 of 47, or a box being emptied."""
         step = log.done.top
         if not (step and isinstance(step.event, RackEntered) and now - step.left.now < _TYPING_SECONDS):

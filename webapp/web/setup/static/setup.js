@@ -34,8 +34,22 @@ function showWhatApplies() {
   for (const suits of form.querySelectorAll("[data-box]")) suits.hidden = suits.dataset.box !== form.box.value;
   for (const field of form.querySelectorAll("[data-clock-kind]")) field.hidden = field.dataset.clockKind !== form.clock.value;
   more.hidden = !seats.at(-1).hidden;
-  longer.hidden ||= seats.some((seat) => Number(part(seat, "[name=extra_seconds]").value));
-  for (const seat of seats) part(seat, ".longer-turns").hidden = !longer.hidden;
+  longer.hidden ||= seats.map(ownTerms).some(([seconds, opening]) => Number(seconds) || opening);
+  for (const field of form.querySelectorAll(".longer-turns")) field.hidden = !longer.hidden;
+}
+
+const ownFields = (seat) => [...seat.querySelectorAll(".longer-turns input")];
+const ownTerms = (seat) => ownFields(seat).map(({ value }) => value);
+const nameIn = (seat) => part(seat, "[name=player]").value.normalize("NFKC").toLowerCase().trim().replace(/\s+/g, " ");
+const offered = new Map(seats.filter(nameIn).map((seat) => [nameIn(seat), ownTerms(seat)]));
+const sitting = new Map(seats.map((seat) => [seat, nameIn(seat)]));
+
+/** A person's own terms come and go with their name. A row that has a `was` is only spelt anew. */
+function followName(seat) {
+  const [left, came] = [sitting.get(seat), nameIn(seat)];
+  sitting.set(seat, came);
+  if (part(seat, "[name=was]") || left === came || !(offered.has(left) || offered.has(came))) return;
+  ownFields(seat).forEach((field, index) => (field.value = (offered.get(came) ?? ["0", ""])[index]));
 }
 
 form.addEventListener("click", ({ target }) => {
@@ -45,6 +59,7 @@ form.addEventListener("click", ({ target }) => {
   const seat = button.closest(".seat");
   const other = shown.at(shown.indexOf(seat) - 1);
   swap(seat, other);
+  for (const each of [seat, other]) sitting.set(each, nameIn(each));
   part(other, "[data-move-up]").focus();
 });
 
@@ -63,13 +78,14 @@ longer.addEventListener("click", () => {
 
 form.addEventListener("change", ({ target }) => {
   if (target.name === "preset") fillRules();
+  if (target.name === "player") followName(target.closest(".seat"));
   if (target.name === "box") form.top_rank.value = form.querySelector(`[data-box="${target.value}"]`).dataset.topRank;
   showWhatApplies();
 });
 
 // Enter goes on to the next name, and does not start the match halfway through the list.
 form.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.target.name !== "player") return;
+  if (event.key !== "Enter" || !["player", "name"].includes(event.target.name)) return;
   event.preventDefault();
   const next = seats[seats.indexOf(event.target.closest(".seat")) + 1];
   (next?.hidden === false ? part(next, "[name=player]") : form.querySelector(".primary")).focus();

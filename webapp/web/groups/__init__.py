@@ -1,0 +1,1 @@
+"""Standing groups: their people, their history, and starting to play in one."""

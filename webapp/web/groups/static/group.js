@@ -1,0 +1,3 @@
+// Head to head shows whoever is chosen.
+
+document.addEventListener("change", ({ target }) => target.form?.id === "whose" && target.form.submit());
