@@ -37,7 +37,8 @@ def play(room: Room) -> None:
 
     phone.page.goto(tablet.set_up(PLAYERS))
     phone.go("Rules")
-    save(phone, "crib")
+    phone("#about-jokers summary").click()
+    save(phone, "rules")
     for racks in RACKS:
         phone.go("Scores")
         phone.follow("#score-now")
@@ -46,10 +47,13 @@ def play(room: Room) -> None:
         phone.edit(phone("#course .primary"))
     phone.go("Hint")
     phone.photograph("rack")
+    for _ in range(2):
+        phone.take_a_moment()
+        phone("#tell-more").click()
     save(phone, "hint")
 
     phone.go("Clock")
-    for button in ("#end-turn", "#drew"):
+    for button in ("#end-turn", "#end-turn"):
         tablet.take_a_moment()
         tablet.edit(tablet(button))
     tablet.page.wait_for_timeout(12_000)

@@ -67,6 +67,7 @@ def test_the_crib_of_each_box_fits_one_screen_in_every_language(stage, preset):
     phone.set_up(["Ana", "Ben"], preset)
     for language in ("es", "pl", "pt"):
         tour.visit(phone, f"rules?lang={language}")
+        phone("#crib").evaluate("crib => crib.scrollIntoView({ block: 'center' })")
         assert phone.page.evaluate(LAYOUT_FAULTS, "#crib") == [], language
     assert phone.axe_faults() == []
 

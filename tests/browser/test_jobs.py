@@ -4,6 +4,7 @@ import re
 
 from PIL import Image
 from playwright.sync_api import expect
+from tour import visit
 
 
 def test_each_job_takes_no_more_taps_than_it_must(room):
@@ -28,8 +29,9 @@ def test_each_job_takes_no_more_taps_than_it_must(room):
     phone.follow("#carry-on a")
 
     phone.tap("nav [href$=rules]")
-    expect(phone("#crib")).to_be_in_viewport(ratio=1)
-    assert taps_since() == 1
+    phone.tap("#about-jokers summary")
+    expect(phone("#about-jokers .argument").first).to_be_in_viewport(ratio=1)
+    assert taps_since() == 2
     phone.go("Clock")
 
     # The start: Ben drew the highest card.
@@ -69,6 +71,52 @@ def test_each_job_takes_no_more_taps_than_it_must(room):
     with Image.open(download.value.path()) as picture:
         colours = {colour for _, colour in picture.convert("RGB").getcolors(10**6)}
     assert {(0xF2, 0xC1, 0x4E), (0x7C, 0xC9, 0xFF)} < colours, "the winner in gold, and Ben's own colour"
+
+
+def test_the_table_is_remembered_in_three_taps_and_put_back_in_one(stage):
+    phone = stage.phone(stage.host_url)
+    phone.set_up(["Ana", "Ben"], turn_seconds=600)
+    phone.edit(phone("#end-turn"))
+    expect(phone("#drew")).to_be_hidden()
+    stage.lay_out("k10 k11 k12 | k5 b5 r5?o5")
+    phone.take_a_moment()
+    phone.shoot("#remember label", "rack")
+    expect(phone("#remembered")).to_be_visible()
+    expect(phone("#player")).to_have_text("Ana")
+    expect(phone("#drew")).to_be_visible()
+    assert phone.taps == 3
+    phone.take_a_moment()
+    phone.tap("#put-back")
+    expect(phone("main svg.photo")).to_be_in_viewport()
+
+
+def test_a_second_player_s_opening_is_ruled_in_five_taps(stage):
+    phone = stage.phone(stage.host_url)
+    phone.set_up(["Ana", "Ben"], turn_seconds=600)
+    for button in ("#end-turn", "#seats button:has-text('Ana')", "#end-turn"):
+        phone.take_a_moment()
+        phone.edit(phone(button))
+    stage.lay_out("k10 b10 r10 | r4 r5 r6 | o3 o4 o5")
+    phone.take_a_moment()
+    phone.shoot("#challenge label", "rack")
+    expect(phone("#verdict h2")).to_have_text("Tap the melds that Ben laid")
+    for picked, meld in enumerate((1, 2), 1):
+        phone.tap(f"#picks button >> nth={meld}")
+        expect(phone("#picks [aria-pressed=true]")).to_have_count(picked)
+    expect(phone("#verdict")).to_contain_text(re.compile(r"Too low to open.*27", re.S))
+    assert phone.taps == 5
+
+
+def test_a_move_is_tried_by_tapping_pieces_from_row_to_row(stage):
+    phone = stage.phone(stage.host_url)
+    visit(phone, "/rules")
+    phone("#about-splitting summary").click()
+    phone.follow("#about-splitting .legal a")
+    expect(phone("#verdict")).to_have_attribute("data-state", "legal")
+    phone("#trial .row a").first.click()
+    phone("#new-row").click()
+    expect(phone("#verdict")).to_have_attribute("data-state", "illegal")
+    phone.assert_accessible()
 
 
 def test_the_timer_needs_no_match(stage):

@@ -25,7 +25,7 @@ def double_tap(screen, selector, ms):
 
 
 def test_a_slow_double_tap_on_the_clock_counts_once(tablet):
-    double_tap(tablet, "#drew", 500)
+    double_tap(tablet, "#end-turn", 500)
     expect(tablet("#player")).to_have_text("Ben")
     double_tap(tablet, "#undo", 500)
     expect(tablet("#player")).to_have_text("Ana")
@@ -130,5 +130,5 @@ def test_a_page_works_on_after_the_log_has_become_shorter(stage, tablet):
     stage.services.hosting.changes.publish(1)
     expect(tablet("#page")).to_have_attribute("data-seen", "2")
     tablet.take_a_moment()
-    tablet("#drew").click()
+    tablet("#end-turn").click()
     expect(tablet("#player")).to_have_text("Ben")

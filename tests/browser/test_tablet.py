@@ -78,7 +78,8 @@ def test_a_hidden_tab_sounds_no_alarm_for_a_game_that_was_paused(stage):
 def test_the_clock_works_without_what_safari_12_lacks_and_other_pages_say_that_they_may_not(stage):
     tablet = stage.tablet()
     old = stage.phone(tablet.set_up(["Ana", "Ben"]), script=SAFARI_12)
-    for button, player in (("#end-turn", "Ana"), ("#drew", "Ben"), ("#undo", "Ana")):
+    for button, player in (("#end-turn", "Ana"), ("#end-turn", "Ben"), ("#undo", "Ana")):
+        old.take_a_moment()
         old.edit(old(button))
         expect(old("#player")).to_have_text(player)
     expect(old("#too-old")).to_be_hidden()

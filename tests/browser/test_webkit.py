@@ -34,7 +34,7 @@ def test_a_whole_match(tmp_path, samples):
         tap("#setup .primary")
         tap("#end-turn", "Start the clock")
         assert not browser.find_element(By.ID, "too-old").is_displayed()
-        tap("#drew")
+        tap("#end-turn", "End turn")
         see("#player", "Ben")
 
         # The driver cannot answer a camera, so the pause and the photo of a challenge are made apart.

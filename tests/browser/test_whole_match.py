@@ -24,7 +24,8 @@ def test_a_match_with_a_tablet_and_two_phones(room):
     # Turns, from any device.
     tablet.edit(tablet("#end-turn"))
     expect_turn("Ana")
-    ana.press("Drew")
+    ana.take_a_moment()
+    ana.press("End turn")
     expect_turn("Ben")
     tablet.press("End turn")
     expect_turn("Cal")
@@ -41,7 +42,7 @@ def test_a_match_with_a_tablet_and_two_phones(room):
     ben(".row-pieces [data-name=k13]").first.click()
     ben("#picker [value=b13]").click()
     expect(tablet("#shown #verdict")).to_contain_text("Ben: the turn is legal")
-    ben.leave_by("Keep this table and end the turn")
+    ben.leave_by("Accept, and end the turn")
     expect_turn("Cal")
     expect(tablet.page.get_by_role("button", name="Ben opened")).to_be_visible()
 

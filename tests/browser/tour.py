@@ -65,7 +65,7 @@ def a_match(room, language, players, preset="classic", **settings):
     visit(phone, "hint")
     yield "hint-asked", phone, ".sources .primary"
     phone.photograph("rack")
-    yield "hint", phone, "#verdict h2"
+    yield "hint", phone, "#verdict h2, #tell-more"
     yield "clock", tablet, f"#time, #seats, {CLOCK_BUTTONS}"
     tablet("#menu > summary").click()
     yield "menu", tablet, "#menu a, #menu button"
@@ -93,8 +93,9 @@ def a_match(room, language, players, preset="classic", **settings):
     yield "confirm", tablet, "#confirm"
     phone.follow("#confirm")
     for name, address, in_view in (
-        ("standings", "standings", ""),
-        ("rules", "rules", "#crib"),
+        ("rules", "rules", "#arguments summary"),
+        ("try-a-move", "rules/try", "#verdict"),
+        ("standings", "../standings", ""),
         ("players", "players", "#setup .primary"),
         ("invite", "invite", ".invite img"),
     ):
@@ -165,7 +166,8 @@ def a_changing_evening(stage, language):
     host.follow("#setup .primary")
     host.edit(host("#end-turn"))
     expect(host("#time")).to_have_text(re.compile(r"1[12]:\d\d"))
-    for button in ("#drew", "#undo"):
+    for button in ("#end-turn", "#undo"):
+        host.take_a_moment()
         host.edit(host(button))
     yield "bank", host, f"#time, #undone, #seats, {CLOCK_BUTTONS}"
     host.edit(host("#redo"))

@@ -12,6 +12,7 @@ from flask import Blueprint
 _IN_A_MATCH = (
     "camera.turns",
     "camera.views",
+    "checks.acting",
     "checks.added_photos",
     "checks.corrections",
     "checks.views",

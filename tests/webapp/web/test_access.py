@@ -5,7 +5,16 @@ import pytest
 from webapp.server import addresses
 from webapp.server.addresses import rank_addresses
 
-FOR_GUESTS = ("/", "/timer", "/try", "/manifest.webmanifest", "/samples/1.jpg")
+FOR_GUESTS = (
+    "/",
+    "/timer",
+    "/try",
+    "/try/rules",
+    "/rules",
+    "/rules/try",
+    "/manifest.webmanifest",
+    "/samples/1.jpg",
+)
 
 
 def every_request(evening, match_id):

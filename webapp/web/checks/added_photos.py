@@ -10,7 +10,7 @@ from webapp.game.checks.check import Check
 from webapp.game.checks.commands import ChangeCheck
 from webapp.game.checks.corrections import AddPhoto
 from webapp.game.refusals import Stale
-from webapp.web.checks.views import own_check
+from webapp.web.checks.own import own_check
 from webapp.web.commits import commit, earlier_answer, perform
 from webapp.web.hosting import once_per_request
 from webapp.web.services import services

@@ -11,7 +11,7 @@ from webapp.game.checks.commands import ChangeCheck
 from webapp.game.checks.corrections import Edit
 from webapp.game.checks.draft import elsewhere
 from webapp.game.refusals import Stale
-from webapp.web.checks.views import own_check
+from webapp.web.checks.own import own_check
 from webapp.web.commits import number_field, perform, tap
 from webapp.web.services import services
 

@@ -1,29 +1,33 @@
-"""Rulings, hints and racks: photographing or tapping in pieces, and acting on the verdict."""
+"""Rulings, hints and racks: photographing or tapping in pieces, and showing the verdict."""
 
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 from typing import get_args
-from urllib.parse import quote
 
-from flask import Blueprint, abort, g, redirect, render_template, request, url_for
+from flask import Blueprint, abort, g, render_template, request, url_for
 from werkzeug import Response
 
 from webapp.game.checks import commands as rulings
 from webapp.game.checks.check import TABLE_ASKS, Ask, Check, Question
-from webapp.game.checks.corrections import Replace
 from webapp.game.checks.draft import Draft
 from webapp.game.checks.likely_question import likely_question
 from webapp.game.checks.verdicts import advise, has_outlived_its_turn, judge, public_numbers
 from webapp.game.commands import Seen
 from webapp.game.match.commands.scoring import CountRack
-from webapp.game.match.game import HINT_STEPS
 from webapp.game.refusals import Refused, Stale
 from webapp.web.checks import photos
+from webapp.web.checks.acting import ask_field, give_to_hint
 from webapp.web.checks.advice import advice
+from webapp.web.checks.own import (
+    is_shared_device,
+    own_check,
+    own_or_shown,
+    own_seat,
+    recent_checks,
+    remembering_player,
+)
 from webapp.web.checks.samples import samples
-from webapp.web.commits import attempt, commit, earlier_answer, number_field, optional_number, perform, tap
-from webapp.web.cookies import remember
+from webapp.web.commits import commit, earlier_answer, number_field, optional_number, perform
 from webapp.web.hosting import once_per_request
 from webapp.web.refusals import Refusal, no_pieces
 from webapp.web.services import services
@@ -32,52 +36,11 @@ blueprint = Blueprint("checks", __name__)
 blueprint.add_app_template_filter(advice)
 blueprint.add_app_template_global(public_numbers)
 
-_PLAYER_COOKIE = "meldcam_player"
-
-
-def own_check(check_id: int) -> Check:
-    """A check opens only on the device that made it. Not even the host sees another's rack."""
-    check = services.checks.get(g.match, check_id)
-    if not check or check.device != g.device:
-        abort(404)
-    if has_outlived_its_turn(check, g.match):
-        abort(redirect(url_for("match.clock.show"), 303))
-    return check
-
-
-def recent_checks(asks: tuple[Ask, ...]) -> list[Check]:
-    own = services.checks.of_device(g.match, g.device)
-    wanted = (check for check in own if check.question.ask in asks and check.draft.rows)
-    return list(islice((check for check in wanted if not has_outlived_its_turn(check, g.match)), 3))
-
 
 @blueprint.get("/ruling")
 def ruling() -> str:
     usable = [s for s in samples().values() if s.suits(g.game.rules) and s.ask in TABLE_ASKS]
     return render_template("checks/ruling.html", recent=recent_checks(TABLE_ASKS), samples=usable)
-
-
-def _is_shared_device() -> bool:
-    """The host's is the table's clock, or the only one there is."""
-    return bool(g.is_host)
-
-
-def own_seat() -> int:
-    """That of the player on turn, unless this phone has asked out of turn, and so is another's own."""
-    own = (seat for seat, name in g.game.seated.items() if quote(name) == request.cookies.get(_PLAYER_COOKIE))
-    seat: int = g.game.position.seat
-    return seat if _is_shared_device() else next(own, seat)
-
-
-def _remembering_player(response: Response, question: Question) -> Response:
-    if question.ask == "hint" and question.seat != own_seat():
-        is_out_of_turn = question.seat != g.game.position.seat
-        remember(response, _PLAYER_COOKIE, quote(question.player) * is_out_of_turn)
-    return response
-
-
-def _ask(allowed: tuple[Ask, ...]) -> Ask:
-    return next((ask for ask in allowed if ask == request.form["ask"]), None) or abort(400)
 
 
 def _is_left_to_app() -> bool:
@@ -87,7 +50,7 @@ def _is_left_to_app() -> bool:
 
 def _question() -> Question:
     """As the game stands when the photo arrives, which may not be so once it has been read."""
-    ask, seat = "melds" if _is_left_to_app() else _ask(get_args(Ask)), None
+    ask, seat = "melds" if _is_left_to_app() else ask_field(get_args(Ask)), None
     if ask == "hint":
         rulings.require_hints(g.match)
         seat = number_field("seat") if "seat" in request.form else own_seat()
@@ -99,7 +62,7 @@ def _question() -> Question:
     if g.match.practice:
         return replace(question, most_held=())
     return replace(
-        question, for_hint=optional_number("for_hint"), hint_step=1, shared_device=_is_shared_device()
+        question, for_hint=optional_number("for_hint"), hint_step=1, shared_device=is_shared_device()
     )
 
 
@@ -135,7 +98,7 @@ def create() -> Response:
         check = services.checks.add(g.match, g.device, question, draft, jpeg)
         return _follow_up(check)
 
-    return _remembering_player(commit(store), question)
+    return remembering_player(commit(store), question)
 
 
 def _follow_up(check: Check) -> str:
@@ -144,7 +107,7 @@ def _follow_up(check: Check) -> str:
     if question.ask == "hint":
         perform(rulings.TakeHint(question.seat, question.hint_step), Seen())
     elif question.for_hint and check.draft.size and judge(check).state == "legal":
-        return _give_to_hint(check, question.for_hint)
+        return give_to_hint(check, question.for_hint)
     elif "remember" in request.form:
         with suppress(Refused):  # The ruling says why not.
             perform(rulings.KeepTable(check, only_remember=True), Seen())
@@ -160,15 +123,6 @@ def _follow_up(check: Check) -> str:
 
 def _is_for_all() -> bool:
     return _is_left_to_app() and "private" not in request.form
-
-
-def _give_to_hint(check: Check, hint_id: int) -> str:
-    """The table may be in mid-move, so it never becomes the one to put back."""
-    if not rulings.is_keepable(check):
-        raise Refused("not_keepable")
-    hint = own_check(hint_id)
-    _save_question(hint, replace(hint.question, hint_table=judge(check).sure_melds))
-    return url_for("match.checks.show", check_id=hint_id)
 
 
 @blueprint.get("/checks/<int:check_id>")
@@ -199,11 +153,6 @@ def show(check_id: int) -> str:
     )
 
 
-def _own_or_shown(check_id: int) -> Check:
-    shown = services.checks.get(g.match, check_id) if check_id == g.game.position.shown else None
-    return shown or own_check(check_id)
-
-
 @blueprint.app_template_global()
 def kept_check() -> Check | None:
     """The one whose photo shows the kept table, unless it has been deleted."""
@@ -220,96 +169,8 @@ def shown_photo_address(check: Check) -> str:
 @blueprint.get("/checks/<int:check_id>/photo.jpg")
 def photo(check_id: int) -> Response:
     kept = kept_check() if check_id == g.game.position.table.photo else None
-    check = kept or _own_or_shown(check_id)
+    check = kept or own_or_shown(check_id)
     jpeg = services.checks.photo(check) or abort(404)
     if check.device != g.device or "masked" in request.args or has_outlived_its_turn(check, g.match):
         jpeg = photos.for_all(jpeg, check)
     return Response(jpeg, mimetype="image/jpeg")
-
-
-@blueprint.post("/checks/<int:check_id>/question")
-@tap
-def rephrase(check_id: int) -> str:
-    check, form = own_check(check_id), request.form
-    question, game = check.question, g.match.stamped(check.game) or abort(404)
-    if "ask" in form and question.place == "table":
-        # A photo that shows no table may be asked about as the rack that it is.
-        allowed: tuple[Ask, ...] = TABLE_ASKS if judge(check).rows else (*TABLE_ASKS, "rack")
-        question = replace(question, ask=_ask(allowed), alone=optional_number("alone"))
-        if question.place == "rack" and check.draft.rows:
-            as_rack = Replace(Draft.of_photo(check.draft.reading(), "rack", check.rules))
-            services.checks.save_corrections(check, check.corrections.after(as_rack))
-    if "seat" in form and question.place == "rack":
-        question = question.about(game, number_field("seat"))
-    if "opening" in form:
-        question = replace(question, opening=form["opening"] == "yes")
-    if "vouched" in form:
-        question = replace(question, vouched=True)
-    if "late" in form:
-        question = (
-            question.about_current_turn(game) if form["late"] == "no" else question.about_previous_turn(game)
-        )
-    _save_question(check, question)
-    return url_for(".show", check_id=check_id)
-
-
-@blueprint.post("/checks/<int:check_id>/alone")
-@tap
-def single_out(check_id: int) -> str:
-    """Asks about the row of the piece `number` alone, or with none about the whole table again.
-
-    Where an opening is to be pointed out, it adds that meld to it, or takes it out again.
-    """
-    check, number = _own_or_shown(check_id), optional_number("number")
-    if number in dict(judge(check).to_pick):
-        picked = {*check.question.picked} ^ {number_field("number")}
-        _save_question(check, replace(check.question, picked=tuple(sorted(picked))))
-    elif check.question.place == "table":
-        _save_question(check, replace(check.question, alone=number))
-    on_clock = check.device != g.device or "on_clock" in request.args
-    return url_for("match.clock.show") if on_clock else url_for(".show", check_id=check_id)
-
-
-def _save_question(check: Check, question: Question) -> None:
-    if question == check.question:
-        return
-    perform(rulings.ChangeCheck(check))
-    if question.place == "rack" and g.game.position.shown == check.id:
-        perform(rulings.ShowRuling(None), Seen())
-    services.checks.save_question(check, question)
-
-
-@blueprint.post("/checks/<int:check_id>/more")
-@tap
-def tell_more(check_id: int) -> str:
-    """Of a hint."""
-    check, step = own_check(check_id), number_field("step", HINT_STEPS + 1)
-    if check.question.ask == "hint" and step > check.question.hint_step:
-        _save_question(check, replace(check.question, hint_step=step))
-        perform(rulings.TakeHint(check.question.seat, step), Seen())
-    return url_for(".show", check_id=check_id)
-
-
-@blueprint.post("/checks/<int:check_id>/tablet")
-@tap
-def put_on_tablet(check_id: int) -> str:
-    check = own_check(check_id)
-    attempt(rulings.ShowRuling(check if request.form["show"] == "yes" else None))
-    return url_for(".show", check_id=check_id)
-
-
-@blueprint.post("/checks/<int:check_id>/accept")
-@tap
-def keep(check_id: int) -> str:
-    check = own_check(check_id)
-    if check.question.for_hint:
-        return _give_to_hint(check, check.question.for_hint)
-    perform(rulings.KeepTable(check, "anyway" in request.form, "remember" in request.form))
-    return url_for("match.clock.show")
-
-
-@blueprint.post("/checks/<int:check_id>/opened")
-@tap
-def mark_opened(check_id: int) -> str:
-    attempt(rulings.CreditOpening(own_check(check_id), optional_number("seat")))
-    return url_for("match.clock.show")

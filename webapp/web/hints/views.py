@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template
 
-from webapp.web.checks.views import own_seat, recent_checks
+from webapp.web.checks.own import own_seat, recent_checks
 
 blueprint = Blueprint("hints", __name__)
 

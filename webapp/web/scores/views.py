@@ -17,7 +17,7 @@ from webapp.game.match.commands.scoring import (
 from webapp.game.match.game import Game
 from webapp.game.match.scorecard import Scorecard
 from webapp.game.refusals import Refused
-from webapp.web.checks.views import own_check
+from webapp.web.checks.own import own_check
 from webapp.web.commits import attempt, commit, number_field, perform, tap
 from webapp.web.scores.sheet import SheetView
 from webapp.web.services import services

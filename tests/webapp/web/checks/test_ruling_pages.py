@@ -49,13 +49,10 @@ def test_the_page_leads_with_what_is_known_and_asks_one_question_at_a_time(phone
     assert phone.edit(page, "change", number=10, piece="r8").state == "legal"
 
 
-def test_a_doubt_that_cannot_change_the_ruling_holds_up_only_the_keeping(phone):
+def test_a_doubt_that_cannot_change_the_ruling_is_no_question(phone):
     page = phone.photograph("k5 b5 r5?o5")
     assert (page.state, 'id="question"' in page.html) == ("legal", False)
-    page = phone.post(f"{page.path}/question", ask="table")
-    assert "To keep this table, check this first" in page.text
-    page = phone.edit(page, "confirm", numbers=[0, 1, 2], pieces=["k5", "b5", "r5"])
-    assert "Keep as the table" in page.text
+    assert "Remember the table" in page.text
 
 
 def test_the_right_row_is_asked_about_after_edits(phone):
