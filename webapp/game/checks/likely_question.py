@@ -29,11 +29,13 @@ def likely_question(asked: Question, table: Table, game: Game) -> Question:
 
 
 def _about_the_mover(question: Question, game: Game) -> Question:
-    """A player who has just drawn did not move."""
+    """A player who has just drawn did not move, and an opening that was marked is in no dispute."""
     has_drawn = game.position.ended.top and game.position.ended.top.drew
     if not (question.just_begun and question.vouched) or has_drawn:
         return question
     late = question.about_previous_turn(game)
+    if late.opening and late.seat in game.position.opened and question.opening:
+        return question
     return replace(late, opening=late.opening and _knows_who_has_opened(game))
 
 

@@ -60,6 +60,11 @@ def test_an_opening_just_after_end_turn_is_its_players(evening, phone):
     assert (clock.player, "Ben opened" in clock.text) == ("Cal", True)
 
 
+def test_a_quick_second_opening_is_not_added_to_one_that_was_marked(phone):
+    phone.tap("opened", seat=0), phone.tap("end")
+    assert "Tap the melds that Ben laid" in challenge(phone, f"{ANAS} | r8 r9 r10").text
+
+
 def test_a_typed_or_close_27_is_too_low(bens_turn):
     assert "Valid, but too low to open" in bens_turn.tap_in("r8 r9 r10", "likely").text
     assert "Too low to open" in bens_turn.photograph("r8 r9 r10", "likely").text
