@@ -29,8 +29,8 @@ class BaseCommand(Generic[L]):
         raise NotImplementedError
 
 
-Command = BaseCommand[Log]
-"""To a match."""
+class Command(BaseCommand[Log]):
+    """To a match."""
 
 
 @dataclass(frozen=True)

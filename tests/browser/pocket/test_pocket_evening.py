@@ -136,7 +136,7 @@ def test_a_whole_match_offline(phone, host, lens, tmp_path):
     _, backup = download(phone, phone.app.get_by_role("link", name="Back up"))
     screen("#backup-file").set_input_files(trade_with_laptop(tmp_path, backup))
     expect(screen("#restored")).to_contain_text("brought up to date: 1.")
-    expect(screen(".past-match")).to_contain_text(["Dee", "Ana"])
+    expect(screen("#matches .choice")).to_contain_text(["Dee", "Ana"])
 
 
 def test_a_rack_and_a_match_offline_in_webkit(host, monkeypatch):

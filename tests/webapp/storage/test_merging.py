@@ -8,6 +8,7 @@ from webapp.game.checks.check import Question
 from webapp.game.checks.commands import ShowRuling
 from webapp.game.checks.corrections import NewRow, Vouch
 from webapp.game.checks.draft import Draft
+from webapp.game.groups.archive import Filed
 from webapp.game.log import Log
 from webapp.game.match.commands import scoring, turns
 from webapp.game.match.commands.course import EndMatch, NextGame, StartMatch, Undo
@@ -94,7 +95,7 @@ def test_a_match_that_went_on_in_both_is_kept_twice_and_no_more(shared):
     cards = laptop.matches.played()
     assert [card.is_copy for card in cards] == [True, False]
     assert [(record.games, record.points) for record in records(cards)] == [(4, 26), (4, -26)]
-    assert to_csv(cards).count(b"Ana") == 4
+    assert to_csv(list(map(Filed, cards))).count(b"Ana") == 4
     laptop.matches.delete(1)
     assert records(laptop.matches.played())[0].games == 3
 

@@ -19,7 +19,8 @@ FOR_GUESTS = (
 
 def every_request(evening, match_id):
     for rule in evening.app.url_map.iter_rules():
-        path = re.sub(r"<[^>]*>", "1", rule.rule.replace("<int:match_id>", str(match_id)))
+        path = re.sub(r"<any\((\w+)[^>]*>", r"\1", rule.rule.replace("<int:match_id>", str(match_id)))
+        path = re.sub(r"<[^>]*>", "1", path)
         if rule.endpoint != "static":
             yield from ((method, path) for method in rule.methods & {"GET", "POST"})
 

@@ -54,6 +54,11 @@ def test_deleting_a_match_takes_its_photos_and_its_key(evening, phone):
     assert evening.services.database.value("SELECT count(*) FROM photos") == 0
 
 
+def test_only_the_host_is_offered_delete_and_only_inside_the_match(evening, phone):
+    assert "Delete the match" in evening.host.get("/m/1/standings").text
+    assert "Delete" not in phone.get("standings").text + evening.host.get("/history/").text
+
+
 def test_photos_are_kept_only_by_choice_and_only_when_corrected(evening, phone):
     phone.edit(phone.photograph("r4 r5 r7"), "change", number=2, piece="r6")
     evening.host.post("/history/keep-photos", keep="on")
@@ -113,7 +118,7 @@ def test_a_photo_that_is_not_fully_labelled_is_not_exported(keeping):
     phone = keeping.match()
     phone.edit(phone.photograph("r4 r5"), "append", number=1, piece="r6")
     phone.edit(phone.photograph("k5 r5?o5 b7"), "change", number=2, piece="b5")
-    assert "Kept: 2. Ready to export: 0." in keeping.host.get("/history/").text
+    assert "Kept: 2. Ready to export: 0." in keeping.host.get("/history/photos").text
 
 
 def test_a_rack_is_not_exported_while_its_game_is_played(keeping):
@@ -144,7 +149,7 @@ def test_thinking_time_is_the_mean_of_a_player_s_turns(evening, phone):
 def test_a_kept_photo_that_cannot_be_exported_says_why(evening, phone, seen, ask, edit, reason):
     evening.host.post("/history/keep-photos", keep="on")
     phone.edit(phone.photograph(seen, ask), edit, number=0, piece="r3")
-    page = evening.host.get("/history/").text
+    page = evening.host.get("/history/photos").text
     assert "Kept: 1. Ready to export: 0." in page
     assert reason in page
 

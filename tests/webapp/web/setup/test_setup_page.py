@@ -96,3 +96,21 @@ def test_hints_go_off_from_the_next_game(phone):
 def test_a_long_form_is_refused_unread(evening):
     page = evening.host.post("/matches", player=["Ana"] * 20_000)
     assert (page.status, "That form is too long" in page.text) == (413, True)
+
+
+def test_the_box_s_own_settings_show_only_once_they_are_changed(evening):
+    assert evening.host.get("new").find(r'(<details id="another-box"[^>]*>)') == '<details id="another-box">'
+    evening.set_up(**whole_form(top_rank=12))
+    hidden = evening.host.get("new").find(r'<details id="another-box" open>(.*?)</details>')
+    assert {"top_rank", "copies", "suits_tiles"} <= set(re.findall(r'name="(\w+)"', hidden))
+
+
+def test_a_lower_opening_holds_for_that_player_alone(evening):
+    phone = evening.match(players=["Ana", "Kid"], own_opening=["", "10"])
+    phone.tap("start")
+    assert phone.tap_in("r3 r4 r5", "opening").state == "illegal"
+    phone.tap("drew")
+    evening.wait(30)
+    assert phone.tap_in("r3 r4 r5", "opening").state == "legal"
+    assert "4 more" in phone.tap_in("r1 r2 r3", "opening").text
+    assert "Points needed to open” must be a whole number" in evening.set_up(own_opening=["-5"]).text

@@ -145,7 +145,7 @@ class LinkRematch(_OnTheMatch):
 
 
 @dataclass(frozen=True)
-class Undo(TakeBack[Log]):
+class Undo(TakeBack[Log], Command):
     may_reopen: bool = False
     """Someone has confirmed that a finished match is to be reopened."""
 
