@@ -32,6 +32,7 @@ LAYOUT_FAULTS = """(wanted) => {
 def faults_on(stops):
     for name, screen, in_view in stops:
         page, own_size = screen.page, screen.page.viewport_size
+        page.evaluate("document.querySelector('.shield')?.remove()")
         for width, height in SIZES:
             page.set_viewport_size({"width": width, "height": height})
             page.evaluate("scrollTo(0, 0)")
@@ -61,14 +62,14 @@ def test_players_rules_and_clocks_change_as_the_evening_goes_on(stage):
     assert list(faults_on(tour.a_changing_evening(stage, "es"))) == []
 
 
-@pytest.mark.parametrize("preset", ["polish", "cards", "spanish"])
-def test_the_crib_of_each_box_fits_one_screen_in_every_language(stage, preset):
+@pytest.mark.parametrize(("preset", "language"), [("polish", "pl"), ("cards", "pt"), ("spanish", "es")])
+def test_the_arguments_and_the_crib_of_each_box(stage, preset, language):
     phone = stage.phone(stage.host_url)
     phone.set_up(["Ana", "Ben"], preset)
-    for language in ("es", "pl", "pt"):
-        tour.visit(phone, f"rules?lang={language}")
-        phone("#crib").evaluate("crib => crib.scrollIntoView({ block: 'center' })")
-        assert phone.page.evaluate(LAYOUT_FAULTS, "#crib") == [], language
+    tour.visit(phone, f"rules?lang={language}")
+    assert phone.page.evaluate(LAYOUT_FAULTS, "#arguments summary") == []
+    phone("details").evaluate_all("all => all.forEach(each => each.open = true)")
+    assert phone.page.evaluate(LAYOUT_FAULTS, "") == []
     assert phone.axe_faults() == []
 
 

@@ -18,6 +18,7 @@ from scorer import (
     parse_table,
 )
 from vision import referee
+from vision.belief.judging import Risk, too_great
 from vision.belief.places import with_evidence
 from vision.belief.summary import settled
 from vision.reading import Caution, Evidence, PhotoError
@@ -159,6 +160,11 @@ def test_a_row_that_the_frame_cuts_is_not_judged_and_draws_no_question(reading_o
 def test_the_pieces_of_a_cut_row_are_never_missing(reading_of):
     answer = referee.turn("k1 k2 k3 k4 | r4 r5 r6", reading_of("k1 k2 !cut_off | r4 r5 r6 r7"))
     assert (answer.sure, answer.value.missing, format_pieces(answer.value.laid)) == (False, (), "r7")
+
+
+def test_small_doubts_add_up_against_a_legal_table_but_not_beside_a_cut_row():
+    risks = [Risk(0.004, None, None)] * 5
+    assert (len(too_great(risks, 0.99)), too_great(risks, 0.99, each_alone=True)) == (3, [])
 
 
 def test_a_blamed_row_names_the_piece_that_may_have_been_misread(reading_of):

@@ -18,6 +18,8 @@ from vision.training.artwork.outside import Art
 from vision.training.calibration.cases import render
 
 _FIRST_SEED = 200_000
+_LEFT_AS_IT_IS = "detector"
+"""It would gain only 10 ms a photo, and every other network builds on what it finds."""
 
 
 class _Samples(CalibrationDataReader):
@@ -50,7 +52,7 @@ def _inputs(models: Path, art: Art, scenes: int) -> dict[str, list[Pixels]]:
         rules = PRESETS[box.preset]
         for seed in range(_FIRST_SEED, _FIRST_SEED + scenes):
             find_marks(Reader(models, Pyramid(render(seed, art, rules)[0]), box, rules.suits))
-    return {name: network.batches for name, network in networks.items() if network.batches}
+    return {name: net.batches for name, net in networks.items() if net.batches and name != _LEFT_AS_IT_IS}
 
 
 def _body(graph: onnx.GraphProto) -> list[str]:
@@ -66,7 +68,6 @@ def _body(graph: onnx.GraphProto) -> list[str]:
 
 
 def quantize(models: Path, art: Art, scenes: int) -> None:
-    logging.disable(logging.WARNING)
     for name, batches in _inputs(models, art, scenes).items():
         source = models / f"{name}.onnx"
         target = quantized_copy(source)
@@ -91,6 +92,7 @@ def quantize(models: Path, art: Art, scenes: int) -> None:
 @click.option("--art", type=click.Path(exists=True, path_type=Path), multiple=True)
 @click.option("--scenes", default=12, show_default=True, help="For each box.")
 def main(models: Path, art: tuple[Path, ...], scenes: int) -> None:
+    logging.disable(logging.WARNING)
     quantize(models, Art(art), scenes)
 
 

@@ -303,3 +303,27 @@ def test_a_tile_that_took_the_place_of_one_like_it_is_not_missing(fresh):
 
 def test_a_tile_that_is_taken_from_a_meld_of_three_is_one(camera):
     assert camera.turn(START.replace(" o9", "")) in ("piece_missing", "too_short")
+
+
+def test_a_piece_that_was_put_back_is_missed_again_when_the_next_player_takes_it(camera):
+    fewer = START.replace(" r13", "")
+    assert camera.turn(fewer) == "piece_missing"
+    camera.sees(camera.view(START), seconds=10)
+    assert camera.turn(fewer) == "piece_missing"
+
+
+def test_whoever_was_seen_to_lay_an_unclear_meld_need_not_open_again(fresh):
+    fresh.opened = {1}
+    fresh.sees(fresh.view(START), seconds=0)
+    laid = f"{START} | {NEW} k8 k9 k10"
+    assert fresh.turn(laid, f"{laid} !cut_off") == "unsure"
+    laid = laid.replace("o9", "o9 r9")
+    assert (fresh.turn(laid), fresh.turn(f"{laid} | @800,700,50 b1 b2 b3")) == ("legal", "legal")
+
+
+def test_an_arm_that_is_withdrawn_hides_nothing(fresh):
+    def arm(pixels):
+        return cv2.rectangle(pixels, (0, 620), (800, 760), SKIN, -1)
+
+    fresh.sees(fresh.view(START, paint=arm), seconds=0)
+    assert fresh.turn(START) == "unchanged"
