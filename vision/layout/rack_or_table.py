@@ -39,7 +39,9 @@ def rack_signs(rows: list[list[int]], pieces: list[FoundPiece], planes: list[Pla
                 "off_plane": min(misfit, 3 * _USUAL_MISFIT) - _USUAL_MISFIT,
                 # Cards that are much larger than all the others are held up to the camera.
                 "larger": np.clip(size - np.sort(sizes)[-2:][0] - _LARGER_ON_A_TABLE, 0, 0.4),
-                "in_plane": max(1 - misfit / _USUAL_MISFIT, 0),
+                "in_plane": (fit := max(1 - misfit / _USUAL_MISFIT, 0)),
+                # A rack fits the table's plane loosely now and then, but hardly ever closely.
+                "flat": fit**3,
                 # A rack whose faces show stands between the camera and the table.
                 "behind": min((others & (own < 0) & (centres[:, 1] > centres[row, 1].max())).sum(), _A_FEW)
                 / _A_FEW,
