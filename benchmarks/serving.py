@@ -110,5 +110,10 @@ class Device:
         made = self.post("/matches", player=["Ana", "Ben", "Cal", "Dee"], starter=0, **settings)
         return self.get(made.headers["Location"]).find(r'class="address" href="([^"]+)"')
 
+    def take_seat(self, name: str) -> None:
+        """Taps that name, on a night's invitation."""
+        cookies = self.post(self.home, name=name).headers.get_all("Set-Cookie") or []
+        self._cookie = "; ".join([self._cookie, *(cookie.partition(";")[0] for cookie in cookies)])
+
     def close(self) -> None:
         self._connection.close()

@@ -1,4 +1,4 @@
-"""A club's first night, from making the group to the picture of the result. Every page is checked on the way."""
+"""A club's first night, from making the group to the picture of the result, with its pages checked."""
 
 import re
 from collections import Counter

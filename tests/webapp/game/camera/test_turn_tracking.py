@@ -37,10 +37,10 @@ class Camera:
         self.result = track(self.state, self.situation, CameraFrame(view, True, self.situation.turn, 0))
         self.state, self.last = self.result.state, view
 
-    def ends(self, drew=False, put_back=False):
+    def ends(self, drew=False, put_back=False, own_opening=None):
         """Two players take turns. Gives the fault's key, or else the outcome."""
         turn, endings = self.situation.turn, self.situation.endings
-        ending = Ending(turn, turn + 1, turn % 2, turn % 2 not in self.opened, put_back, drew)
+        ending = Ending(turn, turn + 1, turn % 2, turn % 2 not in self.opened, put_back, drew, own_opening)
         self.situation = replace(self.situation, turn=turn + 1, endings=(ending, *endings))
         self.sees(self.last, seconds=0)
         self.sighting = self.result.sighting
@@ -202,6 +202,12 @@ def test_a_rack_that_was_dealt_in_view_is_no_part_of_the_table(fresh, meld, said
     fresh.sees(fresh.view(RACK), seconds=0)
     assert (fresh.turn(f"{meld} | {RACK.replace('k3', 'r5')}"), fresh.opened) == (said, opened)
     assert format_table(fresh.sighting.table.melds) == meld.partition(" ")[2]
+
+
+def test_a_child_s_lower_opening_is_no_fault(fresh):
+    fresh.opened = set()
+    fresh.sees(fresh.view(RACK), seconds=0)
+    assert (fresh.turn(f"{GROUP} | {RACK}", own_opening=5), fresh.opened) == ("legal", {0})
 
 
 def test_a_rack_is_not_shown_by_a_camera_that_has_forgotten_it(fresh):

@@ -35,10 +35,10 @@ function showWhatApplies() {
   for (const field of form.querySelectorAll("[data-clock-kind]")) field.hidden = field.dataset.clockKind !== form.clock.value;
   more.hidden = !seats.at(-1).hidden;
   longer.hidden ||= seats.map(ownTerms).some(([seconds, opening]) => Number(seconds) || opening);
-  for (const field of form.querySelectorAll(".longer-turns")) field.hidden = !longer.hidden;
+  for (const field of form.querySelectorAll(".own-terms")) field.hidden = !longer.hidden;
 }
 
-const ownFields = (seat) => [...seat.querySelectorAll(".longer-turns input")];
+const ownFields = (seat) => [...seat.querySelectorAll(".own-terms input")];
 const ownTerms = (seat) => ownFields(seat).map(({ value }) => value);
 const nameIn = (seat) => part(seat, "[name=player]").value.normalize("NFKC").toLowerCase().trim().replace(/\s+/g, " ");
 const offered = new Map(seats.filter(nameIn).map((seat) => [nameIn(seat), ownTerms(seat)]));
