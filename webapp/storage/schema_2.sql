@@ -1,4 +1,4 @@
--- Format 2. Released formats never change: a later one is a further step in formats.py.
+-- Format 2. Released formats never change: a later one is a further file beside this one.
 -- Columns marked JSON hold the class named beside them. Tables that format 1 had too are IF NOT EXISTS.
 
 CREATE TABLE IF NOT EXISTS settings (

@@ -68,6 +68,30 @@ def film_two_turns(screen, lens):
     screen.go("Clock")
 
 
+def hold_a_club_night(screen):
+    screen("#menu > summary").click()
+    screen.follow("#menu [href$='/groups/']")
+    screen.follow("#new-group")
+    screen("[name=name]").fill("Club")
+    screen("[name=list]").fill("A, B, C, D, E, F, G")
+    screen.follow("#setup .primary")
+    screen.follow("#start")
+    screen("#tick-all").click()
+    for setting in ("rounds", "games"):
+        screen(f"[name={setting}]").fill("1")
+    screen.follow("#attendance .primary")
+    screen.take_a_moment()
+    screen.edit(screen("#next"))
+    for table, racks in ((1, "0 5 6 7"), (2, "20 0 9")):
+        screen.follow(f"#table-1-{table} .paper")
+        for seat, rack in enumerate(racks.split()):
+            screen(".paper-line input").nth(seat).fill(rack)
+        screen.follow("#save button")
+    expect(screen("#standings td b")).to_have_text(
+        [f"{n:+}".replace("-", "\u2212") for n in (29, 18, -5, -6, -7, -9, -20)]
+    )
+
+
 def test_a_whole_match_offline(phone, host, lens, tmp_path):
     phone.stop()
     phone.start(*lens.flags).install(host.url)
@@ -137,6 +161,8 @@ def test_a_whole_match_offline(phone, host, lens, tmp_path):
     screen("#backup-file").set_input_files(trade_with_laptop(tmp_path, backup))
     expect(screen("#restored")).to_contain_text("brought up to date: 1.")
     expect(screen("#matches .choice")).to_contain_text(["Dee", "Ana"])
+
+    hold_a_club_night(screen)
 
 
 def test_a_rack_and_a_match_offline_in_webkit(host, monkeypatch):

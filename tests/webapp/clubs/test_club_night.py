@@ -48,7 +48,7 @@ def test_ties_are_shared_and_games_won_come_before_points(club):
     assert page.find(r'id="winners".*?<b>(.*?)</b>') == ", ".join(t.players[0] for t in club.night.tables)
 
 
-@pytest.mark.parametrize("form", [{"method": "standing"}, {"final": "on"}])
+@pytest.mark.parametrize("form", [{"seating": "standing"}, {"final": "on"}])
 def test_the_leaders_sit_at_table_1_by_standing_and_in_a_final(club, form):
     club.plan(rounds=2, **form)
     club.play_round()

@@ -128,3 +128,21 @@ def test_format_2_opens_with_all_that_it_held(evening, open_example):
     (check,) = evening.services.checks.kept()
     assert format_table(check.draft.table()) == "r3 r4 r5 r6 | k1 k2 k3 k4"
     assert evening.host.get("/m/2/").path == "/m/3/"
+
+
+def test_format_2_leaves_a_copy_and_its_matches_can_join_a_group(evening, open_example):
+    open_example(2)
+    assert contents(evening.folder / "meldcam.format-2.sqlite3")[0] == (2,)
+    evening.host.post("/groups/new", name="Family")
+    assert "Ana 1 1 100% 0 +42" in evening.host.post("/groups/1/matches", match=[1]).text
+
+
+def test_format_3_opens_with_all_that_it_held(evening, open_example):
+    open_example(3)
+    group, night = evening.services.groups.log(1).state, evening.services.nights.log(1).state
+    assert (group.names, list(group.seasons)) == (["Ana", "Ben", "Cal", "Zoë", "Dee"], ["Autumn"])
+    assert (group.person("Zoë").extra_seconds, group.person("Zoë").own_opening) == (60, 15)
+    assert (night.seated.seating, night.plan.final) == ((("Cal", "Zoë"), ("Ana", "Dee", "Ben")), True)
+    board = evening.stranger().get("/n/1/?key=night-key").text
+    assert "1. Ben 1 +20 2. Zoë 1 +9 3. Ana 0 -9 4. Cal 0 -20" in board
+    assert "Ana 2 1 50% 0 -2" in evening.host.get("/groups/1/").text

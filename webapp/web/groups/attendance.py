@@ -26,6 +26,6 @@ def who_came() -> tuple[Player, ...]:
 
 def chosen_plan() -> Plan:
     form = request.form
-    method = one_of(Method, form.get("method", "mixed"))
+    method = one_of(Method, form.get("seating", "mixed"))
     rounds, games = (number(form.get(name, "")) for name in ("rounds", "games"))
     return Plan(rounds, games, form.get("tables") == "pairs", method, "final" in form)
