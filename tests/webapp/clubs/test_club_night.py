@@ -1,3 +1,4 @@
+import random
 import re
 from collections import Counter
 from itertools import combinations
@@ -246,3 +247,30 @@ def test_on_one_phone_no_page_speaks_of_other_devices(club):
     pages += [club.host.get(f"/groups/{path}") for path in ("", "new", "1/", "1/start", "1/matches")]
     for page in pages:
         assert page.status == 200 and not re.search(r"computer|QR code|scan", page.text, re.I), page.path
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_whatever_the_host_taps_the_tables_and_their_matches_agree(club, seed):
+    dice = random.Random(seed)
+    club.plan(rounds=5, final="on")
+    for _ in range(50):
+        tap = dice.choice(
+            ["seat", "start", "start", "swap", "players", "undo", "redo", "paper", "paper", "end"]
+        )
+        came = dice.sample(club.names, dice.randint(2, 11))
+        if tap != "paper":
+            plan = {"tables": dice.choice(["fours", "pairs"]), "seating": dice.choice(["mixed", "standing"])}
+            page = club.do(tap, came=came, one=came[0], other=came[1], rounds=5, games=1, final="on", **plan)
+            assert page.status in (200, 400, 409), page.text
+        for table in club.night.rounds[-1].tables if tap == "paper" and club.night.rounds else ():
+            assert (
+                club.paper(table.number, dice.sample(range(len(table.players)), len(table.players))).status
+                == 200
+            )
+        night, cards = club.night, club.services.matches.played()
+        assert {card.key: card.names for card in cards} == {
+            table.key: table.players for table in night.tables
+        }
+        assert not night.seated or sorted(sum(night.seated.seating, ())) == sorted(night.players)
+    won = sum(int(row.split()[2]) for row in club.rows())
+    assert won == sum(len(card.games) for card in cards) > 0

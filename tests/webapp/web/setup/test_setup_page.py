@@ -113,4 +113,7 @@ def test_a_lower_opening_holds_for_that_player_alone(evening):
     evening.wait(30)
     assert phone.tap_in("r3 r4 r5", "opening").state == "legal"
     assert "4 more" in phone.tap_in("r1 r2 r3", "opening").text
+    phone.photograph("k1 k2 k3", "table", remember="yes")
+    hints = [phone.photograph("rack r3 r4 r5", "hint", seat=seat).text for seat in (0, 1)]
+    assert "Nothing can be laid" in hints[0] and "There is a move" in hints[1]
     assert "Points needed to open” must be a whole number" in evening.set_up(own_opening=["-5"]).text

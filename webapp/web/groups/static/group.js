@@ -1,3 +1,3 @@
 // Head to head shows whoever is chosen.
 
-document.addEventListener("change", ({ target }) => target.form?.id === "whose" && target.form.requestSubmit());
+document.addEventListener("change", ({ target }) => target.form?.id === "whose" && target.form.querySelector("button").click());

@@ -33,6 +33,7 @@ function fillRules() {
 function showWhatApplies() {
   for (const suits of form.querySelectorAll("[data-box]")) suits.hidden = suits.dataset.box !== form.box.value;
   for (const field of form.querySelectorAll("[data-clock-kind]")) field.hidden = field.dataset.clockKind !== form.clock.value;
+  for (const field of form.querySelectorAll("[name=own_opening]")) field.placeholder = form.opening_points.value;
   more.hidden = !seats.at(-1).hidden;
   longer.hidden ||= seats.map(ownTerms).some(([seconds, opening]) => Number(seconds) || opening);
   for (const field of form.querySelectorAll(".own-terms")) field.hidden = !longer.hidden;
