@@ -16,6 +16,8 @@ from webapp.game.refusals import Refused
 Ask = Literal["melds", "opening", "turn", "table", "hint", "score", "rack"]
 """A "score" goes on the sheet. A "rack" is only counted, with whether it could open."""
 TABLE_ASKS: tuple[Ask, ...] = ("melds", "opening", "turn", "table")
+SharedTurn = tuple[int, int]
+"""On a device that is passed round: the match in play, and when its turn last changed, even by Undo."""
 
 _JUST_BEGUN_SECONDS = 20
 _MOST_DRAWN = 3
@@ -53,9 +55,9 @@ class Question:
     picked: tuple[int, ...] = ()
     """The first piece of each meld that a player says is of this opening."""
     hint_step: int = HINT_STEPS
-    hint_table: Table | None = None
+    hint_table: KeptTable | None = None
     """One that was photographed for this hint, and for nothing else."""
-    shared_device: bool = False
+    shared_turn: SharedTurn | None = None
 
     @classmethod
     def asked(cls, ask: Ask, game: Game, now: float, seat: int | None = None) -> "Question":
@@ -171,8 +173,8 @@ class Check:
         under_way = self.game == match.game.stamp and not (match.game.is_over or match.practice)
         return self.question.place == "rack" and under_way and not match.finished
 
-    def table_for_hint(self, match: Match) -> Table | None:
+    def table_for_hint(self, match: Match) -> KeptTable | None:
         if self.question.hint_table is not None:
             return self.question.hint_table
         position = match.game.position
-        return position.table.melds if position.table_is_current and self.game == match.game.stamp else None
+        return position.table if position.table_is_current and self.game == match.game.stamp else None

@@ -10,7 +10,7 @@ from scorer import Meld, MeldRuling, Message, Move, RuleSet, Ruling, Table, chec
 from vision import referee
 from vision.belief.answers import Suspect
 from vision.reading import Caution, Reading
-from webapp.game.checks.check import Check, Question
+from webapp.game.checks.check import Check, Question, SharedTurn
 from webapp.game.checks.draft import Draft, Row
 from webapp.game.match.state import Match
 
@@ -98,6 +98,12 @@ class Verdict:
     @property
     def is_whole(self) -> bool:
         return self.sure_melds == self.table and not self.questions
+
+    @property
+    def to_be_whole(self) -> tuple[referee.Question, ...]:
+        """What a ruling can leave open, but a table that is built on cannot."""
+        open_rows = (row for row in self.rows if row.state == "legal" and (row.doubtful or not row.public))
+        return self.questions or tuple(row.question for row in open_rows)
 
     def melds_that_are(self, *states: RowState) -> int:
         return sum(len(row.melds) for row in self.rows if row.state in states)
@@ -283,13 +289,12 @@ def _under_doubt(verdict: Verdict, draft: Draft, answer: referee.Answer[Any]) ->
     )
 
 
-def has_outlived_its_turn(check: Check, match: Match) -> bool:
+def has_outlived_its_turn(check: Check, match: Match, shared_turn: SharedTurn | None) -> bool:
     """A rack closes with its player's turn. On a device that is passed round, it closes with any turn."""
     question, position = check.question, match.game.position
-    if match.practice or question.ask == "score" or question.stamp == position.stamp:
-        return False
+    is_passed_on = question.shared_turn not in (None, shared_turn)
     if question.place == "table":
-        return question.shared_device and len(public_numbers(check)) < len(check.draft.numbers)
+        return is_passed_on and len(public_numbers(check)) < len(check.draft.numbers)
     since = takewhile(lambda turn: turn.stamp >= question.stamp, position.ended)
-    is_undone = question.stamp > position.stamp
-    return question.shared_device or is_undone or any(turn.seat == question.seat for turn in since)
+    is_over = question.stamp > position.stamp or any(turn.seat == question.seat for turn in since)
+    return question.ask != "score" and (is_passed_on or is_over)

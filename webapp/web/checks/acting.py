@@ -11,6 +11,7 @@ from webapp.game.checks.draft import Draft
 from webapp.game.checks.verdicts import judge
 from webapp.game.commands import Seen
 from webapp.game.match.game import HINT_STEPS
+from webapp.game.match.position import KeptTable
 from webapp.game.refusals import Refused
 from webapp.web.checks.own import (
     own_check,
@@ -115,7 +116,8 @@ def give_to_hint(check: Check, hint_id: int) -> str:
     if not rulings.is_keepable(check):
         raise Refused("not_keepable")
     hint = own_check(hint_id)
-    _save_question(hint, replace(hint.question, hint_table=judge(check).sure_melds))
+    table = KeptTable(judge(check).sure_melds, is_whole=judge(check).is_whole)
+    _save_question(hint, replace(hint.question, hint_table=table))
     return url_for("match.checks.show", check_id=hint_id)
 
 

@@ -11,7 +11,7 @@ from webapp.game.checks import commands as rulings
 from webapp.game.checks.check import TABLE_ASKS, Ask, Check, Question
 from webapp.game.checks.draft import Draft
 from webapp.game.checks.likely_question import likely_question
-from webapp.game.checks.verdicts import advise, has_outlived_its_turn, judge, public_numbers
+from webapp.game.checks.verdicts import advise, judge, public_numbers
 from webapp.game.commands import Seen
 from webapp.game.match.commands.scoring import CountRack
 from webapp.game.refusals import Refused, Stale
@@ -19,12 +19,13 @@ from webapp.web.checks import photos
 from webapp.web.checks.acting import ask_field, give_to_hint
 from webapp.web.checks.advice import advice
 from webapp.web.checks.own import (
-    is_shared_device,
+    is_closed,
     own_check,
     own_or_shown,
     own_seat,
     recent_checks,
     remembering_player,
+    shared_turn,
 )
 from webapp.web.checks.samples import samples
 from webapp.web.commits import commit, earlier_answer, number_field, optional_number, perform
@@ -59,11 +60,10 @@ def _question() -> Question:
     question = Question.asked(ask, g.game, services.hosting.now(), seat)
     if "sample" in request.form:  # Its pieces are nobody's.
         return replace(question, sample=True, turns_played=0, most_held=())
+    question = replace(question, shared_turn=shared_turn())
     if g.match.practice:
         return replace(question, most_held=())
-    return replace(
-        question, for_hint=optional_number("for_hint"), hint_step=1, shared_device=is_shared_device()
-    )
+    return replace(question, for_hint=optional_number("for_hint"), hint_step=1)
 
 
 def _sent_photo() -> tuple[bytes, str] | None:
@@ -106,7 +106,7 @@ def _follow_up(check: Check) -> str:
     question = check.question
     if question.ask == "hint":
         perform(rulings.TakeHint(question.seat, question.hint_step), Seen())
-    elif question.for_hint and check.draft.size and judge(check).state == "legal":
+    elif question.for_hint and check.draft.size and judge(check).state == "legal" and judge(check).is_whole:
         return give_to_hint(check, question.for_hint)
     elif "remember" in request.form:
         with suppress(Refused):  # The ruling says why not.
@@ -130,7 +130,7 @@ def show(check_id: int) -> str:
     check, table = own_check(check_id), None
     if check.question.ask == "hint":
         table = check.table_for_hint(g.match)
-        verdict = advise(check, table or (), services.hosting.solve)
+        verdict = advise(check, table.melds if table else (), services.hosting.solve)
     else:
         verdict = judge(check)
     is_fresh = check.is_of_this_turn(g.match)
@@ -138,6 +138,7 @@ def show(check_id: int) -> str:
     is_close_up = check.question.ask in ("melds", "opening") and g.game.position.table.lacking_from(
         verdict.table
     )
+    is_built_on = check.question.for_hint or (is_fresh and check.id == g.game.position.table.photo)
     can_remember = can_keep and not (is_close_up or check.question.for_hint)
     return render_template(
         "checks/check.html",
@@ -150,6 +151,7 @@ def show(check_id: int) -> str:
         rival=rulings.rival_table(g.match, check) if can_remember else None,
         lacking=rulings.lacking_pieces(g.match, check) if can_remember else (),
         table_for_hint=table,
+        questions_open=verdict.to_be_whole if is_built_on else verdict.questions,
     )
 
 
@@ -171,6 +173,6 @@ def photo(check_id: int) -> Response:
     kept = kept_check() if check_id == g.game.position.table.photo else None
     check = kept or own_or_shown(check_id)
     jpeg = services.checks.photo(check) or abort(404)
-    if check.device != g.device or "masked" in request.args or has_outlived_its_turn(check, g.match):
+    if check.device != g.device or "masked" in request.args or is_closed(check):
         jpeg = photos.for_all(jpeg, check)
     return Response(jpeg, mimetype="image/jpeg")

@@ -62,7 +62,7 @@ def test_the_question_is_worked_out_and_its_ruling_shown(evening, phone, steps, 
 def test_a_guess_about_who_moved_can_be_put_right(evening, phone):
     phone.tap("end")
     page = challenge(phone, "r10 r11 r12")
-    assert "Ben has moved since" in page.text
+    assert "Has Ben moved since?" in page.text
     assert phone.post(f"{page.path}/question", late="no").state == "unjudged"
     assert "Ana: the turn is legal" in phone.post(f"{page.path}/question", late="yes").text
 

@@ -132,7 +132,7 @@ def test_a_hint_asks_for_the_table_when_it_is_stale(bens_turn):
     opening = bens_turn.tap_in("r9", "hint")
     assert "Photograph the table" not in opening.text
     hint = bens_turn.post(f"{opening.path}/question", opening="no")
-    assert "Nothing can be laid" in hint.text
+    assert "No move, as far as the table is known" in hint.text
     assert "uses your rack alone" in hint.text
     kept = bens_turn.get("table").text
     assert (

@@ -120,7 +120,8 @@ def test_the_next_hint_is_for_the_player_on_turn(evening, phone):
     for device, seat in ((phone, 0), (evening.host, 2)):
         device.photograph("rack k11 k12 k13", "hint", seat=seat)
     phone.tap("end")
-    assert [each.get("hint").find(r"selected>(\w+)") for each in (phone, evening.host)] == ["Ben", "Ben"]
+    assert phone.get("hint").find(r"selected>(\w+)") == "Ben"
+    assert "Hint for Ben" in evening.host.get("hint").text
 
 
 def test_no_rack_outlives_its_turn_on_a_shared_device(evening, phone):
@@ -163,3 +164,46 @@ def test_rules_are_saved_when_chosen_and_a_wrong_box_offers_the_right_one(evenin
     photo = io.BytesIO(evening.jpeg()), "table.jpg"
     refusal = evening.host.post("/try", {"X-Tap": "1"}, ask="melds", photo=photo).response
     assert '"url": "/try", "fields": {"preset": "classic"}' in refusal.headers["X-Second-Try"]
+
+
+def test_a_hint_on_a_table_that_is_partly_known_does_not_say_that_nothing_can_be_laid(bens_turn):
+    bens_turn.tap("opened", seat=1)
+    remember(bens_turn, f"{ANAS} | k5 b5 r5?o5")
+    hint = bens_turn.photograph("rack o5 k1", "hint")
+    assert "No move, as far as the table is known" in hint.text
+    assert "this hint leaves them out" in hint.text
+
+
+def test_a_table_for_a_hint_is_asked_about_where_only_the_hint_would_suffer(bens_turn):
+    bens_turn.tap("opened", seat=1)
+    hint = bens_turn.photograph("rack o5 k1", "hint")
+    table = bens_turn.photograph("k5 b5 r5?o5", "table", for_hint=hint.path.rpartition("/")[2])
+    assert 'id="question"' in table.html
+    bens_turn.edit(table, "confirm", numbers=[0, 1, 2], pieces=["k5", "b5", "r5"])
+    assert "There is a move" in bens_turn.post(f"{table.path}/accept").text
+
+
+def test_a_table_that_was_remembered_in_part_can_be_made_whole(bens_turn):
+    assert "in part only as a photo" in remember(bens_turn, f"{ANAS} | k5 b5 r5?o5").text
+    page = bens_turn.get(bens_turn.get("table").find(r'id="settle" class="button" href="([^"]*)"'))
+    assert 'id="question"' in page.html
+    bens_turn.edit(page, "confirm", numbers=[3, 4, 5], pieces=["k5", "b5", "r5"])
+    assert "The table is remembered." in bens_turn.post(f"{page.path}/accept", remember="yes").text
+    assert bens_turn.photograph(f"{ANAS} | k5 b5 r5 | r9 r10 r11", "turn").state == "legal"
+
+
+def test_undo_does_not_open_the_last_player_s_rack_on_a_shared_device(evening, phone):
+    shared = evening.host
+    shared.get("/m/1/")
+    hint = shared.photograph("rack o5 k1", "hint")
+    assert "[orange 5]" not in shared.get("/m/1/hint").text
+    phone.tap("end"), phone.tap("undo")
+    assert "[orange 5]" not in shared.get(hint.path).text
+
+
+def test_a_rack_counted_from_home_closes_with_the_turn_on_a_shared_device(evening, phone):
+    evening.reader.next = evening.reading_of("rack o5 k1")
+    counted = evening.host.post("/try", photo=(io.BytesIO(evening.jpeg()), "rack.jpg"), ask="rack")
+    assert "[orange 5]" in evening.host.get(counted.path).text
+    phone.tap("end")
+    assert "[orange 5]" not in evening.host.get(counted.path).text
