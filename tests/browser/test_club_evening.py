@@ -169,7 +169,6 @@ def test_a_person_s_own_terms_follow_their_name_and_seats_follow_the_ticks(stage
     host.follow("#setup .primary")
     host.follow("#start")
     for name in ("Dad", "Gran", "Dad"):
-        host.take_a_moment()
-        host(f"[name=came][value={name}]").click()
+        host(f"[name=came][value={name}]").press("Space")
     host.follow("#attendance .primary")
     expect(host(".seats .name")).to_have_text(["Kid", "Mum", "Dad"])
