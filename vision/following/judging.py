@@ -2,10 +2,10 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, combinations
 from typing import Literal, NamedTuple
 
-from scorer import Meld, RuleSet, Ruling, Table
+from scorer import JOKER, Meld, RuleSet, Ruling, Table, check_table
 from vision.belief.answers import NoPiecesError, Thresholds
 from vision.belief.judging import judged_rows
 from vision.belief.rulings import rule_on_turn
@@ -38,18 +38,16 @@ def judge(step: TableStep, rules: RuleSet, opening: bool) -> Finding:
     if not (answer.value and answer.sure and after.pieces):
         return Finding("unsure", answer.value)
     ruling, on_table = answer.value, Counter(chain(*melds_of(step.after.reading)))
-    believed = (
+    was, lies = (
         tuple(meld for row in answer.judged[side] for meld in row.parts) for side in ("before", "after")
     )
-    if not any(differing(*believed)):
+    if not any(differing(was, lies)):
         return Finding("unchanged" if is_quiet else "unsure")
-    may_be_misread = any(on_table[piece] > rules.copies_of(piece) for piece in ruling.laid)
+    # Where the touched rows made no melds before, this part of the table is badly seen.
+    was_misread = not ruling.legal and not check_table(was, rules).legal
+    may_be_misread = was_misread or any(on_table[piece] > rules.copies_of(piece) for piece in ruling.laid)
     may_be_more = ruling.reason == "opening_too_low" and any(caution.alone for caution in after.cautions)
-    if (
-        may_be_misread
-        or may_be_more
-        or (ruling.missing and _may_be_out_of_sight(step, before, ruling, is_quiet))
-    ):
+    if may_be_misread or may_be_more or (ruling.missing and _may_be_out_of_sight(step, ruling, is_quiet)):
         return Finding("unsure", ruling)
     return Finding("legal" if ruling.legal else "fault", ruling)
 
@@ -94,7 +92,8 @@ def _touched(step: TableStep) -> tuple[Reading, Reading]:
     )
 
 
-def _may_be_out_of_sight(step: TableStep, before: Reading, ruling: Ruling, is_quiet: bool) -> bool:
+def _may_be_out_of_sight(step: TableStep, ruling: Ruling, is_quiet: bool) -> bool:
     """Melds are hidden far more often than taken, and in a thumbnail one tile can pass for another."""
-    most_of_a_meld = any(sum(piece not in ruling.missing for piece in meld) < 2 for meld in melds_of(before))
-    return most_of_a_meld or not is_quiet or not step.read_again.isdisjoint(ruling.missing)
+    pairs = combinations(ruling.missing, 2)
+    may_be_a_meld = any(JOKER in (a, b) or a.rank == b.rank or a.suit == b.suit for a, b in pairs)
+    return may_be_a_meld or not is_quiet or not step.read_again.isdisjoint(ruling.missing)

@@ -166,9 +166,8 @@ def _ended(start: TurnStart, ending: Ending, view: View | None, rules: RuleSet) 
         if check_table(melds_of(other.table.reading), rules).legal:
             start, step = _let_stand(start), since
         else:  # It was mended and played on from. Nobody can tell whose pieces are whose.
-            start = replace(
-                start, is_exact=start.is_exact and not ending.opening and theirs.outcome == "legal"
-            )
+            is_exact = start.is_exact and not ending.opening and theirs.outcome == "legal"
+            start = replace(start, is_exact=is_exact, may_have_opened=start.may_have_opened | {other.seat})
 
     found = _found(step, start, ending, rules)
     after = start.followed_by(step.after)

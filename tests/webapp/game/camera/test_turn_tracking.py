@@ -327,3 +327,22 @@ def test_an_arm_that_is_withdrawn_hides_nothing(fresh):
 
     fresh.sees(fresh.view(START, paint=arm), seconds=0)
     assert fresh.turn(START) == "unchanged"
+
+
+def test_pieces_of_two_melds_that_may_have_made_a_hidden_third_are_not_missing(fresh):
+    fresh.sees(fresh.view(f"{RUN} | @400,420,50 k10 k11 k12 k13"), seconds=0)
+    assert fresh.turn("@400,300,50 r10 r11 r12 | @400,420,50 k10 k11 k12") == "unsure"
+
+
+def test_an_opening_that_was_mended_unseen_is_not_asked_for_again(fresh):
+    fresh.opened = set()
+    fresh.sees(fresh.view(""), seconds=0)
+    said = [fresh.turn(table) for table in ("@400,420,50 k9 b9", f"{GROUP} r9 | {RUN}")]
+    assert said == ["too_short", "unsure"]
+    assert fresh.turn(f"{GROUP} r9 | {RUN} | {NEW} k1 k2 k3") == "unsure"
+
+
+def test_no_fault_is_called_among_rows_that_were_misread_before(fresh):
+    fresh.sees(fresh.view(f"{RUN} | {NEW} k13 r13 b13", f"{RUN} | {NEW} k13 r13 b3"), seconds=1)
+    fresh.ends()
+    assert fresh.turn(f"{RUN} | {NEW} k13 b13 o13", f"{RUN} | {NEW} k13 b3 o10") == "unsure"
