@@ -137,7 +137,7 @@ def a_club_night(room, language):
     host.page.emulate_media(media="screen")
 
     host.follow("#to-group")
-    expect(host("#records tbody th").first).to_have_text(min(expected, key=lambda name: expected[name][0]))
+    assert expected[host("#records tbody th").first.inner_text()][0] == 1
     with host.page.expect_navigation():
         host("#whose select").select_option(LATE)
     assert sum(map(int, host("#head-to-head td:nth-of-type(1)").all_inner_texts())) in (4, 5, 6)

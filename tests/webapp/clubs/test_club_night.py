@@ -26,8 +26,10 @@ def test_eleven_play_three_rounds_and_the_group_counts_them(club):
     }
     assert {row.replace(" 0", " +0") for row in club.rows()} == {row.replace(" 0", " +0") for row in expected}
     assert [sizes(round) for round in club.night.rounds] == [[4, 4, 3]] * 3
-    assert "The night goes to: Ana" in page.text and "★ Ana" in club.host.get("/groups/1/").text
-    assert club.records()[0].startswith("Ana 3 3 100%")
+    best = {name for name in merit if merit[name] == max(merit.values())}
+    assert set(page.find(r'id="winners".*?<b>(.*?)</b>').split(", ")) == best
+    assert set(club.host.get("/groups/1/").find(r"★ ([\w, ]+)").split(", ")) == best
+    assert any(row.startswith("Ana 3 3 100%") for row in club.records())
     assert "Back to the" not in club.host.get("/").text
 
 
