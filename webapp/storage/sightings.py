@@ -1,7 +1,7 @@
 """What the table camera saw of each turn, with one picture. They last only as long as their game."""
 
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Callable
 from datetime import datetime
 
 from msgspec.json import decode
@@ -44,11 +44,11 @@ class Sightings:
     def any_in(self, match: Match) -> bool:
         return bool(self._db.value("SELECT 1 FROM sightings WHERE match_id = ?", match.id))
 
-    def latest_fault(self, match: Match, ends: Collection[int]) -> Sighting | None:
-        """Among the turns that these stamps ended. The others were undone."""
+    def latest_fault(self, match: Match, is_in_play: Callable[[int], bool]) -> Sighting | None:
+        """Among the turns whose ending stamps pass that test. The others were undone."""
         sql = "SELECT ended FROM sightings WHERE match_id = ? AND instr(sighting, ?) ORDER BY ended DESC"
         faults = (row["ended"] for row in self._db.run(sql, match.id, '"outcome":"fault"'))
-        return next((self.get(match, ended) for ended in faults if ended in ends), None)
+        return next((self.get(match, ended) for ended in faults if is_in_play(ended)), None)
 
     def picture(self, match: Match, ended: int) -> bytes | None:
         jpeg: bytes | None = self._db.value(f"SELECT jpeg FROM sightings WHERE {_ONE}", match.id, ended)

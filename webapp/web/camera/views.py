@@ -90,8 +90,10 @@ def _tell_of_silence(response: Response) -> Response:
 
 
 def _latest_fault() -> Sighting | None:
-    ends = {g.game.position.stamp, camera_turn(g.log), *(turn.stamp for turn in g.game.position.ended)}
-    return services.sightings.latest_fault(g.match, ends)
+    def is_in_play(ended: int) -> bool:
+        return ended in (ending.ended for ending in endings(g.log))
+
+    return services.sightings.latest_fault(g.match, is_in_play)
 
 
 def _is_waved_off() -> bool:
