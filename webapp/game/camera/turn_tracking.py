@@ -160,9 +160,11 @@ def _ended(start: TurnStart, ending: Ending, view: View | None, rules: RuleSet) 
         since = follow(other.table, view, rules)
         is_idle = judge(since, rules, False).outcome == "unchanged"
         if theirs.outcome == "legal" and (is_idle or ending.drew):
-            # It was let stand or mended, and it is the earlier player's.
-            sighting = _sighting(ending, Finding("unchanged"), since, rules, opened_by=other.seat)
-            return start.followed_by(step.after), sighting
+            # It was let stand or mended. It is the earlier player's, unless another's turn went unjudged.
+            layers = start.may_have_opened | {other.seat}
+            opened_by = other.seat if len(layers) == 1 else None
+            sighting = _sighting(ending, Finding("unchanged"), since, rules, opened_by)
+            return replace(start.followed_by(step.after), may_have_opened=layers), sighting
         if is_idle:
             after = replace(start, unsettled=replace(other, table=step.after), is_judged=True)
             return after, _sighting(ending, Finding("unchanged"), since, rules)

@@ -352,3 +352,12 @@ def test_no_fault_is_called_among_rows_that_were_misread_before(fresh):
     fresh.sees(fresh.view(f"{RUN} | {NEW} k13 r13 b13", f"{RUN} | {NEW} k13 r13 b3"), seconds=1)
     fresh.ends()
     assert fresh.turn(f"{RUN} | {NEW} k13 b13 o13", f"{RUN} | {NEW} k13 b3 o10") == "unsure"
+
+
+def test_a_meld_that_was_unread_at_first_does_not_open_whoever_puts_it_back(fresh):
+    fresh.opened = set()
+    fresh.sees(fresh.view(""), seconds=0)
+    fresh.turn(RUN, read_as="")
+    fresh.turn(RUN.replace("r11", "k2"))
+    fresh.turn(RUN, drew=True)
+    assert 1 not in fresh.opened
