@@ -122,8 +122,7 @@ def a_club_night(room, language):
 
     expected = paper.standings()
     assert len(expected) == 11
-    phone.take_a_moment()
-    phone.follow("#course a")
+    visit(phone, "/n/1/")
     assert standings_on(phone) == expected
     assert set(phone("#winners b").inner_text().split(", ")) == {n for n in expected if expected[n][0] == 1}
     yield "night-won", phone, "#winners"
@@ -172,3 +171,31 @@ def test_a_person_s_own_terms_follow_their_name_and_seats_follow_the_ticks(stage
         host(f"[name=came][value={name}]").press("Space")
     host.follow("#attendance .primary")
     expect(host(".seats .name")).to_have_text(["Kid", "Mum", "Dad"])
+
+
+def test_paper_asks_before_it_replaces_a_score_that_came_in_meanwhile(stage):
+    host = stage.phone(stage.host_url)
+    visit(host, "/groups/new")
+    host("[name=name]").fill("Club")
+    host("[name=list]").fill("Ana, Ben")
+    host.follow("#setup .primary")
+    host.follow("#start")
+    host("[name=play][value=night]").check()
+    host.follow("#attendance .primary")
+    host.edit(host("#next"))
+    host.follow("#table-1-1 .paper")
+    host(".paper-line input").first.fill("9")
+    other = stage.phone(stage.host_url)
+    visit(other, "/m/1/games/1")
+    other.type_totals(0, 30)
+    other.follow("#confirm")
+    expect(host("#paper")).to_have_attribute("data-confirm", re.compile("meanwhile"))
+
+
+def test_a_deleted_match_leads_to_history(stage):
+    host = stage.phone(stage.host_url)
+    host.page.on("dialog", lambda question: question.accept())
+    host.set_up(["Ana", "Ben"])
+    visit(host, "standings")
+    host.follow("[action$=delete] button")
+    expect(host.page).to_have_url(re.compile("/history/$"))

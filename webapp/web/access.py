@@ -16,7 +16,7 @@ from flask_babel import gettext as _
 from webapp.game.log import Log
 from webapp.web.commits import set_current_match
 from webapp.web.cookies import remember
-from webapp.web.nights.current import own_table, set_current_night
+from webapp.web.nights.current import set_current_night, sits_at
 from webapp.web.refusals import Refusal
 from webapp.web.services import services
 
@@ -138,10 +138,7 @@ def _admit() -> ResponseReturnValue | None:
     g.key = services.host_key if g.is_host else _key_of_guest(joined)
     g.table = log and services.nights.table(log.match.key)
     in_night = _enters_night(g.table.night if g.table else night_id)
-    if log and in_night:
-        is_own = (own := own_table()) is not None and own.key == log.match.key
-    else:
-        is_own = in_night and request.blueprint == "night"
+    is_own = in_night and (sits_at(log.match) if log else request.blueprint == "night")
     is_for_guests = request.blueprint in _FOR_GUESTS if match_id is None else log and log.match.practice
     if not (g.is_host or joined or is_own or (g.key and is_for_guests)):
         if address := _way_back_to_night(match_id, log):

@@ -276,3 +276,32 @@ def test_whatever_the_host_taps_the_tables_and_their_matches_agree(club, seed):
         assert not night.seated or sorted(sum(night.seated.seating, ())) == sorted(night.players)
     won = sum(int(row.split()[2]) for row in club.rows())
     assert won == sum(len(card.games) for card in cards) > 0
+
+
+def test_a_guest_changes_no_result_once_the_night_is_over(club):
+    club.plan(club.names[:4], rounds=1)
+    club.do("start")
+    phone = club.guest("Ana")
+    club.paper(1, (0, 1, 2, 3))
+    assert phone.post(f"{club.path(1)}undo", reopen="yes").status == 403
+    assert "The night goes to" in phone.get(club.path(1)).text
+
+
+def test_a_table_that_stops_early_keeps_the_games_that_were_typed(club):
+    club.plan(club.names[:4], rounds=1, games=2)
+    club.do("start")
+    assert "The night goes to" in club.paper(1, (0, 5, 6, 7), finish="yes").text
+    assert club.rows()[0].endswith("+18")
+
+
+def test_a_list_that_is_numbered_without_dots_and_a_name_that_begins_with_a_number(club):
+    club.plan(list="1 Lou\n2 Max")
+    club.plan(list="50 Cent\nOli")
+    assert club.group.names[-4:] == ["Lou", "Max", "50 Cent", "Oli"]
+
+
+def test_the_rules_name_a_person_s_own_opening(club):
+    club.revise("Ana", "Ben", own_opening=[15, ""])
+    club.plan(["Ana", "Ben"])
+    club.do("start")
+    assert "Ana needs 15." in club.host.get(f"{club.path(1)}rules").text

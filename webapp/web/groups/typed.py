@@ -18,6 +18,8 @@ _BULLET = re.compile(r"^\s*(?:\d{1,3}\s*[.)]\s*|\d{1,3}\s+-\s+|[-*\u2022\u2013\u
 def names_in(text: str) -> list[str]:
     """One a line, or with commas, semicolons or a spreadsheet's tabs between them. A list may be numbered."""
     lines = [line.strip(" \t,;") for line in text.splitlines() if line.strip(" \t,;")]
+    if len(lines) > 1 and all(line.startswith(f"{number} ") for number, line in enumerate(lines, 1)):
+        lines = [line.partition(" ")[2] for line in lines]
     if len(lines) > 1 and all(len(re.split(r"[,\t]", _BULLET.sub("", line))) == 2 for line in lines):
         raise Refusal(_("Is each of those lines one person, or two? Write one name a line, with no comma."))
     parts = (part for line in lines for part in re.split(r"[,;\t]", _BULLET.sub("", line)))

@@ -10,7 +10,7 @@ from typing import Any
 from flask import Blueprint, Response, render_template, request, send_file, url_for
 
 from webapp.game.groups.archive import Filed, holder_of
-from webapp.game.match.scorecard import records, with_one_spelling
+from webapp.game.match.scorecard import counted_once, records, with_one_spelling
 from webapp.game.refusals import Refused
 from webapp.web.commits import deletion
 from webapp.web.groups.matches import archive, discard
@@ -46,9 +46,12 @@ def paged(entries: Sequence[object]) -> dict[str, Any]:
 @blueprint.get("/")
 def show() -> str:
     """A group's matches are on that group's page."""
-    cards = [each.card for each in archive() if not each.group]
-    groups = services.groups.every()
-    return render_template("history/history.html", groups=groups, records=records(cards), **paged(cards))
+    matches, groups = archive(), services.groups.every()
+    cards = [each.card for each in matches if not each.group]
+    # A copy may share games with a match that is in a group.
+    once = zip(counted_once([each.card for each in matches]), matches, strict=True)
+    table = records([card for card, each in once if not each.group])
+    return render_template("history/history.html", groups=groups, records=table, **paged(cards))
 
 
 @blueprint.get("/scores.csv")

@@ -8,6 +8,7 @@ from werkzeug import Response
 from webapp.game.groups.group import Group
 from webapp.game.groups.night import Night, NightLog, Round, Table
 from webapp.game.groups.progress import Progress
+from webapp.game.match.state import Match
 from webapp.game.refusals import Refused
 from webapp.web.cookies import remember
 from webapp.web.services import services
@@ -62,3 +63,10 @@ def own_table_in(round: Round | None) -> Table | None:
 def own_table() -> Table | None:
     """In the latest round that has started."""
     return own_table_in(g.night.rounds[-1] if g.night.rounds else None)
+
+
+def sits_at(match: Match) -> bool:
+    """Once the night has its winner, the results are the host's alone."""
+    if (own := own_table()) is None or own.key != match.key:
+        return False
+    return not (match.finished and progress_of(g.night, g.group).is_over)

@@ -3,6 +3,8 @@
 from flask import Blueprint, abort, g, render_template, request, url_for
 from flask_babel import gettext as _
 
+from webapp.game.commands import Seen
+from webapp.game.match.commands.course import EndMatch
 from webapp.game.match.commands.paper import Line, TypePaper, games_on_paper
 from webapp.web.commits import perform, tap
 from webapp.web.refusals import Refusal
@@ -36,4 +38,6 @@ def enter() -> str:
         for game in games_on_paper(g.match)
     }
     perform(TypePaper(lines))
+    if "finish" in form:
+        perform(EndMatch(), Seen())
     return url_for("night.show")

@@ -1,6 +1,7 @@
 // Keeps a match's page up to date. It asks for itself again, and the server holds the answer until
 // the match changes or five seconds pass. Silence for longer than that means a dead connection.
 import { fetchWithin, newAborter, pause, takeIn } from "./page.js";
+import { afterTaps } from "./taps.js";
 
 const root = document.documentElement;
 const SILENCE_MS = 8000;
@@ -15,7 +16,7 @@ function setOnline(online) {
 }
 
 /** This page is gone, as a ruling is when the next game starts. The match may still be there. */
-const leave = () => location.replace(root.dataset.home);
+const leave = () => afterTaps(() => location.replace(root.dataset.home));
 
 /** Drops the waiting request, which may be dead, and asks for the page at once. */
 async function follow() {

@@ -10,3 +10,15 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   (figures()[index + 1] ?? document.querySelector("#save button")).focus();
 });
+
+// The page keeps up with the table, so what is being typed over may change unseen.
+const typedOver = new Map();
+
+document.addEventListener("input", ({ target }) => {
+  if (figures().includes(target) && !typedOver.has(target)) typedOver.set(target, target.defaultValue);
+});
+
+document.addEventListener("refreshed", () => {
+  const { dataset } = document.getElementById("paper");
+  if ([...typedOver].some(([field, was]) => field.defaultValue !== was)) dataset.confirm = dataset.ifScored;
+});
