@@ -1,6 +1,7 @@
-"""The pocket edition in Chromium: its size and its speed, beside the native reader.
+"""The pocket edition in Chromium: its size, speed and memory, beside the native reader.
 
 python benchmarks/pocket.py SITE                                # a folder from `meldcam pocket`
+python benchmarks/pocket.py SITE memory [--webkit]              # only the memory, or that in WebKitGTK
 python benchmarks/pocket.py SITE read PHOTO... --rules PRESET   # as `meldcam read --json`, in the browser
 """
 
@@ -13,6 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
+from pocket_memory import chromium, measure_memory, webkit
 from pocket_rig import Phone, StaticHost
 
 from scorer import CLASSIC, PRESETS
@@ -29,6 +31,10 @@ _SET_UP = """async () => {
   location.assign((await fetch("matches", { method: "POST", body })).url);
 }"""
 _LOADED_AT = 'performance.timeOrigin + performance.getEntriesByType("navigation")[0].loadEventStart'
+_TAP_LINK = """(href) => {
+  parent.tappedAt = performance.timeOrigin + performance.now();
+  document.body.appendChild(Object.assign(document.createElement("a"), { href })).click();
+}"""
 _TIME_NEXT_TAP = """() => void (self.timed = new Promise((done) => {
   const player = () => document.getElementById("player").textContent;
   const before = player();
@@ -79,8 +85,8 @@ def end_turn(phone):
 def open_page(phone, url):
     phone.tab.wait_for_timeout(_REST_MS)
     with phone.app.expect_navigation():
-        phone.app.evaluate("url => location.assign(url)", url)
-    return phone.app.evaluate(f"{_LOADED_AT} - performance.timeOrigin")
+        phone.app.evaluate(_TAP_LINK, url)
+    return phone.app.evaluate(f"{_LOADED_AT} - parent.tappedAt")
 
 
 def compare_photo(phone, folder):
@@ -123,11 +129,17 @@ def measure(phone, host, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("site", type=Path)
-    read = parser.add_subparsers(dest="command").add_parser("read")
+    commands = parser.add_subparsers(dest="command")
+    commands.add_parser("memory").add_argument("--webkit", action="store_true")
+    read = commands.add_parser("read")
     read.add_argument("photos", type=Path, nargs="+")
     read.add_argument("--rules", choices=PRESETS, default="classic")
     read.add_argument("--json", action="store_true", help="It always prints JSON.")
     arguments = parser.parse_args()
+    if arguments.command == "memory":
+        return measure_memory(arguments.site, webkit if arguments.webkit else chromium)
+    if not arguments.command:
+        measure_memory(arguments.site, chromium)
     with (
         tempfile.TemporaryDirectory() as folder,
         StaticHost(arguments.site) as host,

@@ -10,12 +10,19 @@ SUB_PATH = "/some/one's%20site/"
 PATIENCE_MS = 120_000
 
 _WORK = """async (work) => {
-  const { sideWork } = await import(new URL("shell/side_work.js", location));
-  self.ownSide ??= sideWork(() => {});
+  const reader = await import(new URL("shell/reader.js", location));
   const [bytes, start] = [Uint8Array.fromBase64(work), performance.now()];
-  const result = await ownSide.run(bytes);
+  const result = await reader.work(bytes);
   return [performance.now() - start, result.toBase64()];
 }"""
+HIDE = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+def find_chromium():
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 
 
 class StaticHost:
@@ -77,10 +84,9 @@ class Phone:
         self.faults, self.requests = [], []
 
     def start(self, *flags):
-        found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
         self.browser = self._chromium.launch_persistent_context(
             self._profile,
-            executable_path=next(found, None),
+            executable_path=find_chromium(),
             args=["--no-proxy-server", "--disable-gpu", "--disable-quic", *flags],
             viewport={"width": 375, "height": 700},
             has_touch=True,
@@ -115,6 +121,11 @@ class Phone:
         """A first visit, until the site says that it works offline."""
         self.tab.goto(url)
         self.notice("ready_offline").wait_for()
+
+    def hide(self, hidden=True):
+        """As behind the camera app. A driven browser never hides a page by itself."""
+        for frame in self.tab.frames:
+            frame.evaluate(HIDE, hidden)
 
     def work(self, function):
         """What `function` gives in the site's Python for slow work, and the milliseconds that it took."""

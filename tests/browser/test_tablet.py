@@ -29,9 +29,6 @@ def test_a_time_out_sounds_on_the_tablet_and_shows_on_every_device(stage):
     # This phone's date is a day out, which must not matter.
     phone = stage.phone(invitation, script=LISTEN + "const now = Date.now; Date.now = () => now() + 864e5;")
     assert tablet.page.evaluate("[isSecureContext, 'wakeLock' in navigator]") == [False, False]
-    expect(tablet(".when-sound-locked")).to_be_visible()
-    tablet("#deal").click()
-    expect(tablet(".when-sound-locked")).to_be_hidden()
 
     phone.press("Start the clock")
     for screen in (tablet, phone):

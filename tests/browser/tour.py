@@ -33,6 +33,7 @@ def without_a_match(room, language):
         ("timer", "/timer", "#time, .controls button"),
         ("invite-home", "/invite", "main > .card:first-child img"),
         ("try", "/try", ""),
+        ("phone-check", "/phone-check", "#run-check"),
         ("refusal", "/nowhere", "main a"),
     ):
         visit(host, address)

@@ -19,7 +19,7 @@ from webapp.web.services import services
 
 _HOST_COOKIE, _MATCH_COOKIE, _DEVICE_COOKIE = "meldcam_host", "meldcam_match", "meldcam_device"
 _GUEST_COOKIE = "meldcam_guest"
-_FOR_GUESTS = ("guest_rules", "home", "practice", "timer")
+_FOR_GUESTS = ("guest_rules", "home", "phone_check", "practice", "timer")
 """Blueprints."""
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; base-uri 'none'; "

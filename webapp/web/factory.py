@@ -12,7 +12,7 @@ from webapp.storage.checks import Checks
 from webapp.storage.database import Database
 from webapp.storage.matches import Matches, new_key
 from webapp.storage.sightings import Sightings
-from webapp.web import access, drawing, features, language, refusals, sentences
+from webapp.web import access, drawing, features, language, refusals, sentences, styles
 from webapp.web.camera.cameras import Cameras
 from webapp.web.hosting import MOST_BYTES, MOST_FORM_BYTES, Hosting
 from webapp.web.match_pages import in_match
@@ -47,6 +47,13 @@ class _App(Flask):
         self._own_static = features.own_folders("static")
 
     def send_static_file(self, filename: str) -> Response:
+        if filename in styles.JOINED:
+            sheet = Response(
+                styles.joined(filename), mimetype="text/css", headers={"Cache-Control": "no-cache"}
+            )
+            sheet.add_etag()
+            sheet.make_conditional(request)
+            return sheet
         feature, _, name = filename.partition("/")
         if feature in self._own_static:
             return send_from_directory(self._own_static[feature], name)

@@ -30,8 +30,10 @@ _OUTSIDE_A_MATCH = (
     "history.views",
     "home.practice",
     "home.views",
+    "phone_check.views",
     "rules.for_guests",
     "setup.views",
+    "share.views",
     "timer.views",
 )
 

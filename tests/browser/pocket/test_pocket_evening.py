@@ -4,24 +4,28 @@ import csv
 import io
 import json
 import time
+from urllib.parse import unquote
 
+import cv2
+import numpy as np
 import webkit
 from playwright.sync_api import expect
 from room import MOMENT_MS, Screen
 from selenium.common import NoSuchFrameException, NoSuchWindowException
 from selenium.webdriver.common.by import By
 
+from benchmarks.pocket_rig import PATIENCE_MS
 from vision.shipped import SAMPLE_IMAGES
 from webapp.app import create_app
 
 RACK = " ".join(json.loads((SAMPLE_IMAGES / "rack.json").read_text())["melds"]).split()
 OPENING = "r10 r11 r12 r13 | k4 k5 k6"
-NOTE_WAKE_LOCK = """() => {
+NOTE_WAKE_LOCKS = """() => {
   const request = navigator.wakeLock.request.bind(navigator.wakeLock);
-  self.heldLock = new Promise((held) => {
-    navigator.wakeLock.request = (kind) => (held(request(kind)), heldLock);
-  });
+  self.locks = [];
+  navigator.wakeLock.request = (kind) => request(kind).then((lock) => (locks.push(lock), lock));
 }"""
+HELD = "() => locks.filter((lock) => !lock.released).length"
 ADD_THE_SAME_PHOTO = """async () => {
   const body = new FormData();
   body.set("photo", await (await fetch(`${location.pathname}/photo.jpg`)).blob(), "again.jpg");
@@ -51,7 +55,7 @@ def trade_with_laptop(folder, backup):
 def film_two_turns(screen, lens):
     screen.choose("Table camera")
     screen.follow("#start-camera")
-    expect(screen("#camera-advice")).to_contain_text("No pieces in view yet")
+    expect(screen("#camera-advice")).to_contain_text("No pieces in view yet", timeout=PATIENCE_MS)
     screen("#camera-fold").click()
     screen.edit(screen("#end-turn"))
     for melds, outcome in ((OPENING, "legal"), (OPENING.replace(" r13", ""), "fault")):
@@ -68,6 +72,30 @@ def film_two_turns(screen, lens):
     screen.go("Clock")
 
 
+def free_the_reader_while_hidden(phone):
+    [engine] = (worker for worker in phone.tab.workers if worker.url.endswith("/engine.js"))
+    with engine.expect_event("close"):
+        phone.hide()
+    with phone.tab.expect_worker(lambda worker: worker.url.endswith("/engine.js")):
+        phone.hide(False)
+
+
+def be_killed_behind_the_camera(phone, screen, host):
+    """The icon then starts it again at its first address."""
+    with phone.app.expect_navigation():
+        screen.choose("Inicio")
+    screen.follow("#other-ways")
+    with phone.tab.expect_file_chooser():
+        screen("label:has([capture])").first.click()
+    phone.stop()
+    phone.start().browser.set_offline(True)
+    phone.visit(host.url)
+    screen = Screen(phone.app)
+    expect(screen("#message")).to_contain_text("foto")
+    expect(phone.tab).to_have_url(f"{host.url}#/try")
+    return screen
+
+
 def test_a_whole_match_offline(phone, host, lens, tmp_path):
     phone.stop()
     phone.start(*lens.flags).install(host.url)
@@ -82,20 +110,27 @@ def test_a_whole_match_offline(phone, host, lens, tmp_path):
     total = sum(30 if piece == "J" else int(piece[1:]) for piece in RACK)
     expect(screen("#verdict")).to_contain_text(f"counts {total}")
 
+    free_the_reader_while_hidden(phone)
+
     screen.follow(".brand")
     screen.follow("#job-match")
+    phone.tab.evaluate(NOTE_WAKE_LOCKS)
     for seat, name in enumerate(("Ana", "Ben")):
         screen("[name=player]").nth(seat).fill(name)
     screen("#setup details").evaluate_all("all => all.forEach(each => each.open = true)")
     screen("[name=turn_seconds]").fill("600")
     screen.follow("#setup .primary")
     expect(screen(".address, [href$=invite], [src*=qr]")).to_have_count(0)
-    phone.app.evaluate(NOTE_WAKE_LOCK)
-    screen("#deal").click()
-    assert phone.app.evaluate("async () => (await heldLock).released") is False
+    phone.tab.wait_for_function(HELD)
+    phone.tab.evaluate("history.back()")
+    expect(screen("#carry-on")).to_contain_text("Ana")
+    phone.tab.wait_for_function(f"() => !({HELD})()")
+    screen.follow("#carry-on a")
+    phone.tab.wait_for_function(HELD)
+    phone.tab.evaluate("locks = locks.filter((lock) => !lock.released)")
 
     film_two_turns(screen, lens)
-    screen("#drew").click()
+    screen("#end-turn").click()
     expect(screen("#player")).to_have_text("Ben")
     screen.go("Check")
     screen.photograph("invalid-meld")
@@ -106,6 +141,7 @@ def test_a_whole_match_offline(phone, host, lens, tmp_path):
     expect(screen("#verdict")).to_have_attribute("data-state", "legal")
 
     screen.go("Clock")
+    assert phone.tab.evaluate("locks.map((lock) => lock.released)") == [False]
     screen.edit(screen("#rummikub"))
     screen.take_a_moment()
     screen("#total-0").fill("25")
@@ -119,10 +155,16 @@ def test_a_whole_match_offline(phone, host, lens, tmp_path):
     screen.choose("Español")
     expect(phone.tab.locator("html")).to_have_attribute("lang", "es")
 
-    phone.stop()
-    phone.start().browser.set_offline(True)
-    phone.visit(f"{host.url}#/history")
-    screen = Screen(phone.app)
+    screen = be_killed_behind_the_camera(phone, screen, host)
+    phone.tab.goto(f"{host.url}#/m/99/standings")
+    expect(screen("#job-match")).to_be_visible()
+    expect(phone.tab).to_have_url(host.url)
+    with phone.app.expect_navigation():
+        screen.choose("Compartir meldcam")
+    code = cv2.imdecode(np.frombuffer(screen(".invite img").screenshot(), np.uint8), cv2.IMREAD_GRAYSCALE)
+    assert unquote(cv2.QRCodeDetector().detectAndDecode(code)[0]) == unquote(host.url)
+
+    screen.go("Historial")
     screen.choose("Licencias y código fuente")
     expect(screen("h1")).to_have_text("Licencias y código fuente")
     screen.follow("[data-word=back]")
@@ -139,11 +181,19 @@ def test_a_whole_match_offline(phone, host, lens, tmp_path):
     expect(screen(".past-match")).to_contain_text(["Dee", "Ana"])
 
 
-def test_a_rack_and_a_match_offline_in_webkit(host, monkeypatch):
+def test_a_rack_and_a_match_offline_in_webkit(host, monkeypatch, tmp_path):
     # WebKit is slow to compile Python and onnxruntime, and its optimiser does not pay for one photo.
     monkeypatch.setenv("JSC_useOMGJIT", "0")
     monkeypatch.setattr(webkit, "PATIENCE_SECONDS", 240)
+    # Its downloads go to the user's own folder for them.
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    (tmp_path / "user-dirs.dirs").write_text(f'XDG_DOWNLOAD_DIR="{tmp_path}"\n')
     with webkit.launch() as browser:
+
+        def saved(pattern):
+            return webkit.until(
+                browser, lambda: next((p for p in tmp_path.glob(pattern) if p.stat().st_size), None)
+            )
 
         def in_app(selector):
             """The driver loses the frame whenever its page changes."""
@@ -185,3 +235,14 @@ def test_a_rack_and_a_match_offline_in_webkit(host, monkeypatch):
         browser.refresh()
         webkit.find(browser, "body.started")
         assert "Ana" in see("#win")[0].text
+        tap("#course form:last-child button")
+        tap("#save-picture")
+        assert saved("meldcam-result.png").read_bytes().startswith(b"\x89PNG")
+
+        browser.execute_script("parent.history.go(-2)")
+        see("#job-match")
+        tap("[href$='history/']")
+        tap("#backup [download]")
+        backup = trade_with_laptop(tmp_path / "laptop", saved("meldcam-*.sqlite3").read_bytes())
+        see("#backup-file")[0].send_keys(str(backup))
+        webkit.until(browser, lambda: [each for each in in_app("#restored") if "to date: 1." in each.text])

@@ -15,6 +15,7 @@ import pytest
 from click.testing import CliRunner
 
 from webapp.cli.commands import meldcam
+from webapp.pocket.building import phones
 from webapp.pocket.building.folders import CODE, read_folder
 from webapp.pocket.building.packages import fetch
 from webapp.pocket.building.release import PART_BYTES, pack, version_of
@@ -117,3 +118,10 @@ def test_a_stand_in_has_the_functions_of_its_module(name, monkeypatch):
     monkeypatch.setitem(sys.modules, "browser", SimpleNamespace())
     stand_in = import_module(f"webapp.pocket.stand_ins.{name}")
     assert functions(stand_in) == functions(import_module(f"vision.{name}"))
+
+
+def test_runtimes_that_an_iphone_would_refuse_stop_the_build():
+    with pytest.raises(BuildError, match=r"pyodide\.asm\.mjs would use wasm-gc"):
+        phones.require_ios_guard({"pyodide.mjs": b"/iPad|iPhone|iPod/.test(agent)", "pyodide.asm.mjs": b""})
+    with pytest.raises(BuildError, match="reserves its memory in another way"):
+        phones.with_less_memory(b"new WebAssembly.Memory({maximum:limit,shared:!0})")

@@ -8,6 +8,9 @@ from webapp.server.addresses import rank_addresses
 FOR_GUESTS = (
     "/",
     "/timer",
+    "/phone-check",
+    "/phone-check/photo",
+    "/phone-check/storage",
     "/try",
     "/try/rules",
     "/rules",

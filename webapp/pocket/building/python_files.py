@@ -21,13 +21,8 @@ _STAND_INS = {
     "vision/decoding.py": "decoding.py",
     "onnxruntime.py": "onnxruntime.py",
 }
-_LAPTOP_ONLY = (
-    "vision/training/",
-    "webapp/app.py",
-    "webapp/cli/",
-    "webapp/server/",
-    "webapp/pocket/building/",
-    "webapp/pocket/site/",
+_NOT_FOR_PYTHON = re.compile(
+    r"vision/training/|webapp/(app\.py|cli/|server/|pocket/building/|pocket/site/|web/(\w+/)?static/)"
 )
 _LOCALES = "|".join({"root", *LANGUAGES, *(language[:2] for language in LANGUAGES)})
 _NEEDED = re.compile(rf".*\.py|.*emscripten\.so|babel/global\.dat|babel/locale-data/({_LOCALES})\.dat")
@@ -59,7 +54,7 @@ def _own_files() -> Files:
     for package in ("scorer", "vision", "webapp"):
         files |= read_folder(CODE / package, f"{package}/")
     files |= {path: files[f"webapp/pocket/stand_ins/{name}"] for path, name in _STAND_INS.items()}
-    return {path: data for path, data in files.items() if not path.startswith(_LAPTOP_ONLY)}
+    return {path: data for path, data in files.items() if not _NOT_FOR_PYTHON.match(path)}
 
 
 def _compile(files: Files, pyodide: Files) -> dict[str, Files]:

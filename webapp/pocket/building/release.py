@@ -11,8 +11,8 @@ from typing import Literal
 
 from webapp.pocket.building.packages import Files
 
-Stage = Literal["shell", "app", "reader", "chosen"]
-"""When a file is fetched: first, before the app starts, behind it, or when its box is chosen."""
+Stage = Literal["shell", "app", "reader"]
+"""When a file is fetched: first, before the app starts, or behind it."""
 
 PART_BYTES = 2**20
 _HASH_LENGTH = 24

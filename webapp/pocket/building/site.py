@@ -8,22 +8,20 @@ from pathlib import Path
 from jinja2 import Environment
 from platformdirs import user_cache_path
 
-from scorer import CLASSIC
-from vision.boxes import BOXES
-from vision.marks.networks import default_folder
-from webapp.pocket.building import notices, python_files
+from vision.marks.networks import default_folder, fastest_form
+from webapp.pocket.building import notices, phones, python_files
 from webapp.pocket.building.folders import CODE, read_folder, write_folder
 from webapp.pocket.building.packages import Files, Package, fetch
 from webapp.pocket.building.release import Stage, pack, version_of
 from webapp.pocket.building.tools import BuildError
+from webapp.web import styles
 from webapp.web.features import own_folders, shared_folder
 
 _PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", python_files.STDLIB)
-_ONNXRUNTIME = (
-    "dist/ort.wasm.min.mjs",
-    "dist/ort-wasm-simd-threaded.mjs",
-    "dist/ort-wasm-simd-threaded.wasm",
-)
+_ONNXRUNTIME_LOADER = "dist/ort-wasm-simd-threaded.mjs"
+_ONNXRUNTIME = ("dist/ort.wasm.min.mjs", _ONNXRUNTIME_LOADER, "dist/ort-wasm-simd-threaded.wasm")
+_LASTING = ("awake.js", "sound.js")
+"""The app's scripts that the shell runs for it."""
 _COLOUR = "#12382e"
 
 
@@ -48,6 +46,7 @@ def _site(packages: dict[str, Package]) -> Files:
     service_worker, index, about, words = map(own.pop, ("sw.js", "index.html", "about.html", "words.json"))
     icons = {f"icons/{name}": data for name, data in static.items() if name.startswith(("favicon", "icon-"))}
     shell = own | icons | {"manifest.webmanifest": _manifest(icons)}
+    shell |= {f"app/static/{name}": static.pop(name) for name in _LASTING}
 
     stages = _programs(packages)
     stages["app"] |= {f"app/static/{name}": data for name, data in static.items()}
@@ -62,7 +61,7 @@ def _site(packages: dict[str, Package]) -> Files:
 
 
 def _static_files() -> Files:
-    files = read_folder(shared_folder("static"))
+    files = read_folder(shared_folder("static")) | {name: styles.joined(name) for name in styles.JOINED}
     for feature, folder in own_folders("static").items():
         files |= read_folder(folder, f"{feature}/")
     return files
@@ -70,17 +69,17 @@ def _static_files() -> Files:
 
 def _programs(packages: dict[str, Package]) -> dict[Stage, Files]:
     pyodide = packages["pyodide"].files(_PYODIDE.__contains__)
+    phones.require_ios_guard(pyodide)
     app = {f"pyodide/{name}": data for name, data in pyodide.items()} | python_files.archives(
         packages, pyodide
     )
     runtime = packages["onnxruntime-web"].files(_ONNXRUNTIME.__contains__)
+    runtime[_ONNXRUNTIME_LOADER] = phones.with_less_memory(runtime[_ONNXRUNTIME_LOADER])
     reader = {path.replace("dist/", "onnxruntime/"): data for path, data in runtime.items()}
-    reader |= read_folder(default_folder(), "models/", "*.onnx") | {
-        "python/numpy.tar": app.pop("python/numpy.tar")
-    }
-    other_boxes = [f"models/{box}.onnx" for box in BOXES if box != CLASSIC.box]
-    chosen = {path: reader.pop(path) for path in other_boxes if path in reader}
-    return {"app": app, "reader": reader, "chosen": chosen}
+    networks = sorted(default_folder().glob("*.onnx"))
+    reader |= {f"models/{path.name}": fastest_form(path).read_bytes() for path in networks}
+    reader["python/numpy.tar"] = app.pop("python/numpy.tar")
+    return {"app": app, "reader": reader}
 
 
 def _render(template: bytes, **values: object) -> bytes:

@@ -18,14 +18,30 @@ const OWN_ORIGIN_ONLY =
   "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' blob:; base-uri 'none'; " +
   "frame-ancestors 'self'";
 
+const STALL_MS = 15_000;
 const SMALL_BYTES = 50_000;
 const smallFiles = new Map();
 let release;
 
+/** A dead connection never fails by itself, so one that brings no byte for STALL_MS is given up. */
 async function fetchFromHost(url) {
-  const response = await fetch(url, { cache: "no-cache" });
+  const aborter = new AbortController();
+  let deadline;
+  const extend = () => {
+    clearTimeout(deadline);
+    deadline = setTimeout(() => aborter.abort(), STALL_MS);
+  };
+  const watch = new TransformStream({
+    transform(chunk, onward) {
+      extend();
+      onward.enqueue(chunk);
+    },
+    flush: () => clearTimeout(deadline),
+  });
+  extend();
+  const response = await fetch(url, { cache: "no-cache", signal: aborter.signal });
   if (!response.ok) throw new Error(`${url}: ${response.status}`);
-  return response;
+  return new Response(response.body.pipeThrough(watch));
 }
 
 async function releaseInUse() {
@@ -62,9 +78,15 @@ async function contents(parts) {
   return whole;
 }
 
-async function file({ type, parts }) {
+async function file({ type, parts }, range) {
   const headers = { ...ISOLATION, "Content-Type": type, "Content-Security-Policy": OWN_ORIGIN_ONLY };
-  return new Response(await contents(parts), { headers });
+  const [, first, last] = range?.match(/^bytes=(\d+)-(\d*)$/) ?? [];
+  if (!first) return new Response(await contents(parts), { headers });
+  // Safari plays a video only if it gets the ranges that it asks for.
+  const whole = new Blob([await contents(parts)]);
+  const end = Math.min(whole.size - 1, last || Infinity);
+  headers["Content-Range"] = `bytes ${first}-${end}/${whole.size}`;
+  return new Response(whole.slice(first, end + 1), { status: 206, headers });
 }
 
 /** Rejects at once for a tab that does not run Python. */
@@ -86,9 +108,10 @@ async function askApp(request) {
   const tabs = (await self.clients.matchAll()).filter((client) => !client.url.startsWith(SITE + APP));
   const reply = await Promise.any(tabs.map((tab) => ask(tab, question)));
   const headers = new Headers([...reply.headers]);
-  if (headers.has("Location")) return Response.redirect(new URL(headers.get("Location"), url), reply.status);
+  if (headers.has("Location")) headers.set("Location", new URL(headers.get("Location"), url));
+  // WebKit wants these of a redirect too.
   for (const [name, value] of Object.entries(ISOLATION)) headers.set(name, value);
-  return new Response(reply.body?.byteLength ? reply.body : null, { status: reply.status, headers });
+  return new Response(reply.body?.byteLength && !headers.has("Location") ? reply.body : null, { status: reply.status, headers });
 }
 
 async function answer(request) {
@@ -103,7 +126,8 @@ async function answer(request) {
   }
   const opensTab = request.destination === "document";
   if (opensTab || !release) release = await releaseInUse();
-  if (Object.hasOwn(release.files, path)) return file(release.files[path]);
+  if (Object.hasOwn(release.files, path)) return file(release.files[path], request.headers.get("Range"));
+  if (path === "release.json") return fetchFromHost(request.url);
   if (!path.startsWith(APP)) return fetch(request);
   return opensTab ? Response.redirect(`${SITE}#/${path.slice(APP.length)}${search}`) : askApp(request);
 }

@@ -18,7 +18,7 @@ def _source(pixels: Pixels) -> tuple[Pixels, int, int]:
 
 def halve(pixels: Pixels) -> Pixels:
     half = np.empty((pixels.shape[0] // 2, pixels.shape[1] // 2, 3), np.uint8)
-    browser.shrink(*_source(pixels), 3, 2, half)
+    browser.halve(*_source(pixels), half)
     return half
 
 

@@ -16,6 +16,7 @@ class Sample:
     path: Path
     rules: RuleSet
     ask: Ask
+    pieces: tuple[str, ...]
 
     def suits(self, rules: RuleSet) -> bool:
         """Whether its pieces are those of a match with these rules."""
@@ -28,7 +29,8 @@ def samples() -> dict[str, Sample]:
     for path in SAMPLE_IMAGES.glob("*.jpg"):
         about = json.loads(path.with_suffix(".json").read_text("utf-8"))
         ask: Ask = "hint" if about["place"] == "rack" else "opening" if about["opening"] else "melds"
-        found.append(Sample(path.stem, path, PRESETS[about["rules"]], ask))
+        pieces = tuple(" ".join(about["melds"]).split())
+        found.append(Sample(path.stem, path, PRESETS[about["rules"]], ask, pieces))
     found.sort(
         key=lambda sample: (list(PRESETS).index(sample.rules.preset), sample.ask == "hint", sample.name)
     )

@@ -1,4 +1,4 @@
-// The clock's beeps and voice. Browsers allow both only once the page has been tapped.
+// The clock's beeps and voice. A browser may refuse both until the page has been tapped.
 
 // Frequency, start and length of each beep.
 const TUNES = {
@@ -12,11 +12,24 @@ let audio;
 export const isUnlocked = () => Boolean(audio) && audio.state === "running";
 export const canSpeak = "speechSynthesis" in window;
 
+// eslint-disable-next-line no-restricted-properties
+const { audioSession } = navigator;
+/** Only iOS has `standalone`. */
+export const obeysSilentSwitch = "standalone" in navigator && !audioSession;
+
 export function unlock(whenChanged) {
+  // No other kind of session sounds with an iPhone's silent switch on.
+  if (audioSession) audioSession.type = "playback";
   audio = audio || new (window.AudioContext || window.webkitAudioContext)();
   audio.onstatechange = whenChanged;
   // iOS suspends the context again after a call or a sleep, so every tap tries.
   if (!isUnlocked()) audio.resume();
+}
+
+/** Leaves the speaker to other apps, whose music a "playback" session pauses. */
+export function rest() {
+  if (audio) audio.suspend();
+  if (audioSession) audioSession.type = "auto";
 }
 
 export function play(name) {
@@ -34,9 +47,9 @@ export function play(name) {
   }
 }
 
-export function speak(text) {
+export function speak(text, language) {
   const words = new SpeechSynthesisUtterance(text);
-  words.lang = document.documentElement.lang;
+  words.lang = language;
   speechSynthesis.cancel();
   speechSynthesis.speak(words);
 }

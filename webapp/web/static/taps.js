@@ -1,4 +1,5 @@
 // Sends forms in the order tapped. Each gets a token, so it can be retried and still count once.
+import { go, isInShell } from "./lasting.js";
 import { fetchWithin, pause, say, takeIn, word } from "./page.js";
 import { stamp } from "./seen.js";
 
@@ -26,16 +27,27 @@ function secondTry(response, body, ms) {
   return { label, take };
 }
 
+/** iOS 26.5 hands a service worker an empty body if it holds a file as that was picked. */
+export async function sendable(body) {
+  if (!isInShell || !(body instanceof FormData)) return body;
+  const copy = new FormData();
+  for (const [name, value] of body) {
+    copy.append(name, value instanceof File ? new File([await new Response(value).arrayBuffer()], value.name) : value);
+  }
+  return copy;
+}
+
 /** Gives "taken", "refused" or "unsent". */
 async function deliver(url, body, ms) {
   const headers = { "X-Tap": newToken() };
   for (let attempt = 1; attempt <= TRIES; attempt++) {
     try {
-      const response = await fetchWithin(ms * attempt, url, { method: "POST", body, headers });
+      const response = await fetchWithin(ms * attempt, url, { method: "POST", body: await sendable(body), headers });
       say(response.ok ? "" : await response.text(), secondTry(response, body, ms));
       if (!response.ok) return "refused";
       isLeaving = new URL(response.url).pathname !== location.pathname;
-      if (isLeaving) location.assign(response.url);
+      // Back to a form that starts something would invite starting it twice.
+      if (isLeaving) go(response.url, document.documentElement.hasAttribute("data-back-skips"));
       else await takeIn(response, true);
       return "taken";
     } catch {

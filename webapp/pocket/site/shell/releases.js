@@ -14,7 +14,7 @@ const storedUrls = async () => new Set((await (await cache()).keys()).map(({ url
 
 export const releaseInUse = () => stored(IN_USE);
 
-/** A file's stage is "shell", "app", "reader", or "chosen" for one that waits until its box is. */
+/** A file's stage is "shell", "app" or "reader". */
 export const pathsOf = (release, ...stages) =>
   Object.keys(release.files).filter((path) => stages.includes(release.files[path].stage));
 
@@ -35,7 +35,7 @@ export async function download(release, paths, show = () => {}) {
       const hash = missing.shift();
       const response = await fetch(partUrl(hash)).catch(() => null);
       if (response?.ok) show((there += release.sizes[hash]), total);
-      else trouble = new Trouble(response?.status === 507 ? "storage_full" : "not_downloaded");
+      else trouble = new Trouble(response?.status === 507 ? "storage_full" : "download_stopped");
     }
   }
   show(there, total);
@@ -43,18 +43,11 @@ export async function download(release, paths, show = () => {}) {
   if (trouble) throw trouble;
 }
 
-/** All that the next release needs to do offline what this one can. */
-async function pathsToReplace(release, next) {
-  const have = await storedUrls();
-  const wasChosen = (path) => release.files[path]?.parts.every((hash) => have.has(partUrl(hash)));
-  return [...pathsOf(next, "shell", "app", "reader"), ...pathsOf(next, "chosen").filter(wasChosen)];
-}
-
 /** Downloads the host's release, if it is another. Fails when the host is out of reach. */
 export async function fetchUpdate(release, show) {
-  const next = await (await fetch(`${SITE}release.json`, { cache: "no-store" })).json();
+  const next = await (await fetch(`${SITE}release.json`)).json();
   if (next.version === release.version) return (await cache()).delete(NEXT);
-  await download(next, await pathsToReplace(release, next), show);
+  await download(next, Object.keys(next.files), show);
   await (await cache()).put(NEXT, new Response(JSON.stringify(next)));
 }
 
@@ -62,7 +55,7 @@ export async function fetchUpdate(release, show) {
 export async function readyUpdate(release) {
   const next = await stored(NEXT);
   if (!next || next.version === release.version) return null;
-  return (await missingParts(next, await pathsToReplace(release, next))).length ? null : next;
+  return (await missingParts(next, Object.keys(next.files))).length ? null : next;
 }
 
 /** The switch is one write. The caller reloads the page. */

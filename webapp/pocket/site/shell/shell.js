@@ -1,9 +1,10 @@
 // The one lasting page. It downloads the app, owns its workers, and answers the service worker for them.
 import { Trouble, startWorker } from "../workers/calls.js";
-import { hideApp, saveFile, showApp } from "./frame.js";
-import { showProgress, tell, warn, withdraw, word } from "./notices.js";
+import { APP, hideApp, showApp, stay } from "./frame.js";
+import { showProgress, tell, warn, withdraw } from "./notices.js";
+import { downloadReader, stopReader, work, workAhead } from "./reader.js";
 import { SITE, adopt, download, fetchUpdate, pathsOf, readyUpdate, releaseInUse } from "./releases.js";
-import { sideWork } from "./side_work.js";
+import { attachmentName, saveFile } from "./saving.js";
 import { becomeOnlyTab } from "./tabs.js";
 import { offerTimer, putTimerAway } from "./timer.js";
 
@@ -11,25 +12,24 @@ const RELOADED = "meldcam-pocket-reloaded";
 const PLAYING = `meldcam-pocket-playing ${SITE}`;
 const TOLD_NOT_KEPT = "meldcam-pocket-told-not-kept";
 const UPDATE_CHECK_MS = 3_600_000;
-const READY_MS = 4000;
 
-let release, app, side;
+let release, app;
 
 const reload = () => new Promise(() => location.reload());
 
 /** Repeats `job` until it works: when the network is back, or when the player asks. */
-async function insist(topic, job) {
+async function insist(job) {
   for (;;) {
     try {
       return await job();
     } catch (error) {
       // The host may have replaced the release whose download this was.
-      if (release) await lookForUpdate();
+      if (release) lookForUpdate();
       await new Promise((again) => {
-        tell(topic, error.code === "storage_full" ? "storage_full" : "download_stopped", { try_again: again });
+        tell("app", error.code === "storage_full" ? "storage_full" : "download_stopped", { try_again: again });
         addEventListener("online", again, { once: true });
       });
-      withdraw(topic);
+      withdraw("app");
     }
   }
 }
@@ -38,7 +38,7 @@ async function installServiceWorker() {
   const registration = await navigator.serviceWorker.register(`${SITE}sw.js`);
   const worker = registration.active ?? registration.waiting ?? registration.installing;
   while (worker.state !== "activated") {
-    if (worker.state === "redundant") throw new Trouble("not_downloaded");
+    if (worker.state === "redundant") throw new Trouble("download_stopped");
     await new Promise((changed) => worker.addEventListener("statechange", changed, { once: true }));
   }
 }
@@ -46,7 +46,7 @@ async function installServiceWorker() {
 /** The first visit comes straight from the host, without the headers that the service worker adds. */
 async function isolate() {
   if (!navigator.serviceWorker.controller || !crossOriginIsolated) {
-    await insist("app", installServiceWorker);
+    await insist(installServiceWorker);
     if (!sessionStorage[RELOADED]) {
       sessionStorage[RELOADED] = true;
       await reload();
@@ -57,35 +57,18 @@ async function isolate() {
   if (!self.SharedArrayBuffer) throw new Trouble("unsupported", "SharedArrayBuffer");
 }
 
-/** Whether anything had to be fetched. */
-async function downloadInView(topic, paths) {
-  let fetched = false;
-  try {
-    await download(release, paths, (there, total) => {
-      fetched = true;
-      showProgress(topic, `downloading_${topic}`, there, total);
-      if (topic === "app") offerTimer();
-    });
-  } finally {
-    if (fetched) withdraw(topic);
-  }
-  return fetched;
-}
-
-let readerDownload;
-
-/** The page and a job may both wait for it. */
-function downloadReader() {
-  readerDownload ??= downloadInView("reader", pathsOf(release, "reader")).finally(() => (readerDownload = null));
-  return readerDownload;
-}
+const downloadApp = () =>
+  download(release, pathsOf(release, "shell", "app"), (there, total) => {
+    showProgress("app", "downloading_app", there, total);
+    offerTimer();
+  });
 
 function startApp() {
-  side ??= sideWork((path) => (path ? downloadInView("box", [path]) : downloadReader()));
   const worker = startWorker("app.js", {
-    work: side.run,
-    workBehind: (work) => side.run(work).then(() => {}, ({ code }) => warn(code)),
-    warn,
+    work,
+    workAhead,
+    downloadReader,
+    storage: (code) => (code ? warn(code) : withdraw("trouble")),
     playing(playing) {
       localStorage[PLAYING] = playing;
       offerUpdate();
@@ -96,15 +79,25 @@ function startApp() {
   return started;
 }
 
+const GO_HOME = { status: 303, headers: [["Location", APP]] };
+const isStarted = () => document.body.classList.contains("started");
+
+function asPage(reply) {
+  // Such as a link to a match on another phone.
+  if (reply.status === 404) return GO_HOME;
+  const headers = new Headers(reply.headers);
+  if (!attachmentName(headers)) return reply;
+  saveFile(new Blob([reply.body], { type: headers.get("Content-Type") }), attachmentName(headers));
+  return isStarted() ? stay() : GO_HOME;
+}
+
 async function answer(request) {
   const asked = app;
   try {
     await asked.started;
     const reply = await asked.call("answer", [request], [request.body]);
-    const headers = new Headers(reply.headers);
-    if (!request.navigates || !headers.get("Content-Disposition")?.startsWith("attachment")) return reply;
-    saveFile(new Blob([reply.body], { type: headers.get("Content-Type") }), headers.get("Content-Disposition"));
-    return { status: 204, headers: [] };
+    if (reply.status < 400 && new Headers(request.headers).has("X-Tap")) withdraw("trouble");
+    return request.navigates ? asPage(reply) : reply;
   } catch (error) {
     if (!(error instanceof Trouble) && app === asked) {
       // Python has crashed. All that it acknowledged is stored, so a new one carries on.
@@ -113,11 +106,11 @@ async function answer(request) {
       startApp().catch(giveUp);
     }
     const code = error instanceof Trouble ? error.code : "failed";
-    // A page shows the refusal of its own request. A refused navigation stays where it is.
-    if (request.navigates) warn(code);
-    if (request.navigates && document.body.classList.contains("started")) return { status: 204, headers: [] };
-    const headers = [["Content-Type", "text/plain; charset=utf-8"]];
-    return { status: code === "storage_full" ? 507 : 503, headers, body: new TextEncoder().encode(word(code)) };
+    // This page explains its own troubles, and takes the notice away again. The reader has its own notice.
+    if (code !== "no_reader") warn(code);
+    if (request.navigates && isStarted()) return stay();
+    if (request.navigates && request.url !== APP) return GO_HOME;
+    return { status: code === "storage_full" ? 507 : 503, headers: [["X-Trouble", code]] };
   }
 }
 
@@ -134,7 +127,7 @@ function answerOnce(request) {
 function stop() {
   hideApp();
   app?.stop();
-  side?.stop();
+  stopReader();
   app = null;
 }
 
@@ -182,6 +175,8 @@ async function askToKeepGames() {
   tell("kept", "not_kept", { close: () => (localStorage[TOLD_NOT_KEPT] = true) });
 }
 
+const warmUp = () => document.hidden || app?.call("warmUp");
+
 async function run() {
   await isolate();
   await becomeOnlyTab(yieldToOtherTab);
@@ -189,19 +184,15 @@ async function run() {
   // Another tab may have updated while this one waited.
   if (release?.version !== document.documentElement.dataset.version) await reload();
   await updateIfReady();
-  await insist("app", () => downloadInView("app", pathsOf(release, "shell", "app")));
+  await insist(downloadApp);
   tell("app", "starting");
-  const readerFetched = insist("reader", downloadReader);
+  downloadReader();
   await startApp();
-  await putTimerAway();
-  await showApp();
+  await showApp(putTimerAway() && "timer");
   withdraw("app");
   askToKeepGames();
-  if (await readerFetched) {
-    tell("reader", "ready_offline");
-    setTimeout(() => withdraw("reader"), READY_MS);
-  }
-  await app?.call("warmUp");
+  warmUp();
+  document.addEventListener("visibilitychange", warmUp);
 }
 
 navigator.serviceWorker.onmessage = async ({ data, ports: [port] }) => port.postMessage(app && (await answerOnce(data)));

@@ -1,7 +1,7 @@
 // The app's timer page needs no Python, so a copy drawn at build time serves during the first download.
-import { tell } from "./notices.js";
 
-let frame, isInUse;
+let frame;
+let isInUse = false;
 
 export function offerTimer() {
   if (frame) return;
@@ -12,15 +12,15 @@ export function offerTimer() {
     if (!page?.getElementById("time")) return;
     // Its links lead to pages that are not there yet.
     page.querySelector("header").style.display = "none";
-    page.body.style.setProperty("--bar-top", "0px");
+    for (const bar of ["top", "bottom", "left"]) page.body.style.setProperty(`--bar-${bar}`, "0px");
     page.addEventListener("click", () => (isInUse = true));
     frame.classList.add("loaded");
   });
   document.getElementById("stage").append(frame);
 }
 
-/** A timer that is in use stays until the player has done with it. */
-export async function putTimerAway() {
-  if (isInUse) await new Promise((open) => tell("app", "app_ready", { open }));
+/** Gives whether it was in use. The app's own timer carries on from what this one has stored. */
+export function putTimerAway() {
   frame?.remove();
+  return isInUse;
 }

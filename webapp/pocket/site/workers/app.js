@@ -9,13 +9,13 @@ const DATA = "/data";
 // A step of Python and its save are one turn, so no page ever sees what is not yet stored.
 const turn = inTurn();
 const changes = new EventTarget();
-let python, folder, openHost, host, numpyAdded, playing;
+let python, folder, openHost, host, numpyAdded, playing, storageTrouble;
 
 /** Tells the page, and the requests that wait, what the last turn did. */
 function spreadNews() {
   const news = taken(host.news());
   if (news.changed) changes.dispatchEvent(new Event("change"));
-  for (const work of news.background) page.call("workBehind", [work]);
+  for (const work of news.background) page.call("workAhead", [work]);
 }
 
 function tellIfPlaying() {
@@ -23,7 +23,10 @@ function tellIfPlaying() {
 }
 
 /** For what the app writes by itself. It is saved with the next tap if it cannot be now. */
-const saveIfPossible = () => folder.save("relaxed").catch(({ code }) => page.call("warn", [code]));
+async function saveIfPossible() {
+  const trouble = await folder.save("relaxed").catch(({ code }) => code);
+  if (storageTrouble !== (storageTrouble = trouble)) page.call("storage", [trouble]);
+}
 
 async function open() {
   await folder.load();
@@ -72,12 +75,9 @@ const nextChange = (seconds) =>
     changes.addEventListener("change", done);
   });
 
-function addNumpy() {
-  numpyAdded ??= fetchBytes("python/numpy.tar").then((archive) => unpack(python, archive));
-  return numpyAdded.catch((error) => {
-    numpyAdded = null;
-    throw new Trouble("not_downloaded", error);
-  });
+async function addNumpy() {
+  if (!(await page.call("downloadReader"))) throw new Trouble("no_reader");
+  await (numpyAdded ??= fetchBytes("python/numpy.tar").then((archive) => unpack(python, archive)));
 }
 
 const page = connect(self, {

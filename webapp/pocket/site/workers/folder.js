@@ -40,17 +40,17 @@ export class KeptFolder {
   }
 
   /** Takes the store over from any other tab. */
-  async claim() {
-    const transaction = await this.#begin("readwrite");
-    transaction.objectStore("owner").put(this.#owner, "tab");
-    await committed(transaction);
+  claim() {
+    return this.#transact("readwrite", "strict", (transaction) => transaction.objectStore("owner").put(this.#owner, "tab"));
   }
 
   /** Makes the folder what the store holds. No file in it may be open. */
   async load() {
     const FS = this.#FS;
-    const blocks = (await this.#begin("readonly")).objectStore("blocks");
-    const [keys, values] = await Promise.all([result(blocks.getAllKeys()), result(blocks.getAll())]);
+    const [keys, values] = await this.#transact("readonly", "strict", (transaction) => {
+      const blocks = transaction.objectStore("blocks");
+      return Promise.all([result(blocks.getAllKeys()), result(blocks.getAll())]);
+    });
     for (const name of this.#files().keys()) FS.unlink(`${this.#path}/${name}`);
     // Last block first, so that each file is allocated once.
     for (let at = keys.length - 1; at >= 0; at--) {
@@ -74,21 +74,12 @@ export class KeptFolder {
       return true;
     });
     if (!resized.length && !this.#written.size) return;
-    try {
-      await this.#write(files, resized, durability);
-    } catch (error) {
-      if (error instanceof Trouble) throw error;
-      // Safari drops connections while a page is in the background; the next use opens another.
-      this.#database?.close();
-      this.#database = null;
-      throw new Trouble(error?.name === "QuotaExceededError" ? "storage_full" : "storage_failed", error);
-    }
+    await this.#transact("readwrite", durability, (transaction) => this.#write(transaction, files, resized));
     this.#saved = files;
     this.#written.clear();
   }
 
-  async #write(files, resized, durability) {
-    const transaction = await this.#begin("readwrite", durability);
+  async #write(transaction, files, resized) {
     // A frozen tab may wake after another has taken its lock. It must not write over that one's games.
     if ((await result(transaction.objectStore("owner").get("tab"))) !== this.#owner) throw new Trouble("elsewhere");
     const blocks = transaction.objectStore("blocks");
@@ -106,17 +97,29 @@ export class KeptFolder {
       transaction.abort();
       throw error;
     }
-    await committed(transaction);
   }
 
-  async #begin(mode, durability = "strict") {
-    if (!this.#database) {
-      const opening = indexedDB.open(this.#name, 1);
-      opening.onupgradeneeded = () => ["blocks", "owner"].forEach((store) => opening.result.createObjectStore(store));
-      this.#database = await result(opening);
-      this.#database.onclose = () => (this.#database = null);
+  /** iOS drops the connections of a page in the background, often unannounced, so a second one is tried. */
+  async #transact(mode, durability, job, isLastTry = false) {
+    try {
+      this.#database ??= await this.#connect();
+      const transaction = this.#database.transaction(["blocks", "owner"], mode, { durability });
+      const [outcome] = await Promise.all([job(transaction), committed(transaction)]);
+      return outcome;
+    } catch (error) {
+      if (error instanceof Trouble) throw error;
+      this.#database?.close();
+      this.#database = null;
+      if (error?.name === "QuotaExceededError") throw new Trouble("storage_full", error);
+      if (isLastTry) throw new Trouble("storage_failed", error);
+      return this.#transact(mode, durability, job, true);
     }
-    return this.#database.transaction(["blocks", "owner"], mode, { durability });
+  }
+
+  #connect() {
+    const opening = indexedDB.open(this.#name, 1);
+    opening.onupgradeneeded = () => ["blocks", "owner"].forEach((store) => opening.result.createObjectStore(store));
+    return result(opening);
   }
 
   #files() {

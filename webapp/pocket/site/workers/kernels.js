@@ -1,7 +1,36 @@
-// The loops over pixels that OpenCV does on a laptop. Each writes RGB bytes into `result`.
+// The loops over pixels that OpenCV does on a laptop. Pixels are RGB bytes, or a canvas's RGBA.
 
-/** The mean of each square of `factor` by `factor`. `step` is the source's bytes a pixel. */
-export function shrink(source, width, height, step, factor, result) {
+const dataView = ({ buffer, byteOffset, byteLength }) => new DataView(buffer, byteOffset, byteLength);
+
+export function dropAlpha(source, result) {
+  const [words, target] = [new Int32Array(source.buffer), dataView(result)];
+  const last = words.length - 1;
+  // Each pixel overwrites the alpha of the one before.
+  for (let at = 0; at < last; at++) target.setInt32(at * 3, words[at], true);
+  result.set(source.subarray(last * 4, last * 4 + 3), last * 3);
+}
+
+export function addAlpha(source, result) {
+  const [bytes, words] = [dataView(source), new Int32Array(result.buffer)];
+  const last = source.length / 3 - 1;
+  for (let at = 0; at < last; at++) words[at] = bytes.getInt32(at * 3, true) | 0xff000000;
+  result.set([...source.subarray(last * 3), 255], last * 4);
+}
+
+export function halve(source, width, height, result) {
+  const below = width * 3;
+  for (let top = 0, to = 0; top + 1 < height; top += 2) {
+    for (let at = top * below, end = at + below - 3; at < end; at += 6, to += 3) {
+      const under = at + below;
+      result[to] = (source[at] + source[at + 3] + source[under] + source[under + 3] + 2) >> 2;
+      result[to + 1] = (source[at + 1] + source[at + 4] + source[under + 1] + source[under + 4] + 2) >> 2;
+      result[to + 2] = (source[at + 2] + source[at + 5] + source[under + 2] + source[under + 5] + 2) >> 2;
+    }
+  }
+}
+
+/** The mean of each square of `factor` by `factor`, from RGBA. */
+export function shrink(source, width, height, factor, result) {
   let to = 0;
   for (let top = 0; top < height; top += factor) {
     const bottom = Math.min(top + factor, height);
@@ -9,7 +38,7 @@ export function shrink(source, width, height, step, factor, result) {
       const across = Math.min(factor, width - left);
       let red = 0, green = 0, blue = 0;
       for (let y = top; y < bottom; y++) {
-        for (let at = (y * width + left) * step, end = at + across * step; at < end; at += step) {
+        for (let at = (y * width + left) * 4, end = at + across * 4; at < end; at += 4) {
           red += source[at];
           green += source[at + 1];
           blue += source[at + 2];
@@ -25,10 +54,13 @@ export function shrink(source, width, height, step, factor, result) {
 
 /** Writes the mix of the pixel at `at` and its neighbours, which lie `beside` and `below` bytes on. */
 function blend(source, at, beside, below, right, down, result, to) {
-  for (let end = at + 3; at < end; at++) {
-    const upper = source[at] + (source[at + beside] - source[at]) * right;
-    const lower = source[at + below] + (source[at + below + beside] - source[at + below]) * right;
-    result[to++] = upper + (lower - upper) * down + 0.5;
+  // The four weights add up to 2 ** 20.
+  const x = (right * 1024) | 0, y = (down * 1024) | 0;
+  const d = x * y, b = (x << 10) - d, c = (y << 10) - d, a = (1 << 20) - b - c - d;
+  for (let band = 0; band < 3; band++, at++) {
+    const upper = Math.imul(source[at], a) + Math.imul(source[at + beside], b);
+    const lower = Math.imul(source[at + below], c) + Math.imul(source[at + below + beside], d);
+    result[to + band] = (upper + lower + (1 << 19)) >> 20;
   }
 }
 

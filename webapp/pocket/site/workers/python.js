@@ -1,6 +1,6 @@
 // Starts Pyodide, and unpacks the site's archives of Python into it.
 import { loadPyodide } from "../pyodide/pyodide.mjs";
-import * as kernels from "./kernels.js";
+import { halve, resize, warp } from "./kernels.js";
 
 const ROOT = "/meldcam";
 const BLOCK = 512;
@@ -44,7 +44,7 @@ export async function startPython(archives, functions = {}) {
   ]);
   for (const archive of contents) unpack(python, archive);
   python.pyimport("sys").path.insert(0, ROOT);
-  const offered = Object.entries({ ...kernels, ...functions }).map(([name, action]) => [name, onBuffers(action)]);
+  const offered = Object.entries({ halve, resize, warp, ...functions }).map(([name, action]) => [name, onBuffers(action)]);
   python.registerJsModule("browser", Object.fromEntries(offered));
   return python;
 }

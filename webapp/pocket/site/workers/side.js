@@ -6,13 +6,10 @@ import { startPython, taken } from "./python.js";
 let side;
 
 connect(self, {
-  async start(port, mailbox) {
-    const call = blockingCaller(port, mailbox);
+  async start(port) {
+    const call = blockingCaller(port);
     const python = await startPython(["meldcam", "libraries", "numpy"], {
-      call_engine(name, settings, data) {
-        const copy = data.slice();
-        return python.toPy(call(name, [JSON.parse(settings), copy], [copy.buffer]));
-      },
+      call_engine: (name, settings, data) => python.toPy(call(name, JSON.parse(settings), data)),
     });
     side = python.pyimport("webapp.pocket.side");
   },

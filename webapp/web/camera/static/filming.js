@@ -1,5 +1,5 @@
 // Makes the clock page the table camera: it watches through the gate, and reports changes and ends of turns.
-import { keepAwake } from "../awake.js";
+import { keepAwake } from "../lasting.js";
 import { morph } from "../morph.js";
 import { hostNow } from "../seen.js";
 import { Gate, SMALL_SIDE } from "./gate.js";

@@ -1,8 +1,10 @@
 // What makes a device the table's clock: sound, a voice, a screen that stays on, and full screen.
-import { keepAwake } from "../awake.js";
-import { canSpeak, isUnlocked, play, speak, unlock } from "../sound.js";
+import { keepAwake, sound } from "../lasting.js";
 
+const { canSpeak, isUnlocked, play, speak } = sound;
 const root = document.documentElement;
+// Sound that needs no tap takes a moment to start.
+const STARTING_MS = 500;
 // Six phones beeping at once would be a din, so only large screens and lone devices start with sound on.
 const isTheClock = Math.min(screen.width, screen.height) >= 600 || root.hasAttribute("data-one-device");
 const stored = (name, otherwise) => (localStorage.getItem(`meldcam-${name}`) || String(otherwise)) === "true";
@@ -14,6 +16,10 @@ const enterFullScreen = either(root, "requestFullscreen", "webkitRequestFullscre
 const leaveFullScreen = either(document, "exitFullscreen", "webkitExitFullscreen");
 const isFullScreen = () => Boolean(either(document, "fullscreenElement", "webkitFullscreenElement"));
 
+let tapped = false;
+let isStarting = true;
+let awake;
+
 function showSwitches() {
   const pressed = { ...on, "full-screen": isFullScreen() };
   const offered = { sound: true, voice: canSpeak, "full-screen": enterFullScreen };
@@ -21,11 +27,21 @@ function showSwitches() {
     button.setAttribute("aria-pressed", pressed[button.dataset.switch]);
     button.hidden = !offered[button.dataset.switch];
   }
-  root.classList.toggle("sound-locked", on.sound && !isUnlocked());
+  root.classList.toggle("sound-locked", !isStarting && ((on.sound && !isUnlocked()) || (awake === "refused" && !tapped)));
+  root.classList.toggle("mutable", on.sound && sound.obeysSilentSwitch);
+}
+
+/** Tried as the page opens, and again at every tap. */
+async function takeSoundAndScreen() {
+  if (on.sound) sound.unlock(showSwitches);
+  else sound.rest();
+  showSwitches();
+  awake = await keepAwake(isTheClock || on.sound || on.voice);
+  showSwitches();
 }
 
 const playerOnTurn = () => (document.getElementById("player") || {}).textContent;
-const callPlayer = () => on.voice && playerOnTurn() && speak(playerOnTurn());
+const callPlayer = () => on.voice && playerOnTurn() && speak(playerOnTurn(), root.lang);
 
 function flip(name) {
   if (name === "full-screen") return isFullScreen() ? leaveFullScreen.call(document) : enterFullScreen.call(root);
@@ -34,16 +50,13 @@ function flip(name) {
   if (name === "voice") callPlayer();
 }
 
-let tapped = false;
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-switch]");
   // iOS speaks by itself only after it has once spoken within a tap.
-  if (on.voice && !tapped) speak("");
+  if (on.voice && !tapped) speak("", root.lang);
   tapped = true;
   if (button) flip(button.dataset.switch);
-  if (on.sound) unlock(showSwitches);
-  keepAwake(isTheClock || on.sound || on.voice);
-  showSwitches();
+  takeSoundAndScreen();
 });
 
 let player = playerOnTurn();
@@ -57,4 +70,8 @@ document.addEventListener("refreshed", () => {
 });
 document.addEventListener("stage", ({ detail }) => on.sound && play(detail));
 for (const change of ["fullscreenchange", "webkitfullscreenchange"]) document.addEventListener(change, showSwitches);
-showSwitches();
+takeSoundAndScreen();
+setTimeout(() => {
+  isStarting = false;
+  showSwitches();
+}, STARTING_MS);

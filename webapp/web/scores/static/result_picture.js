@@ -1,4 +1,5 @@
 // Draws the standings as a picture to keep or send. It is copied from the page, words and colours alike.
+import { saveFile } from "../lasting.js";
 
 const WIDTH = 1080;
 const MARGIN = 80;
@@ -41,7 +42,5 @@ function draw({ title, date }) {
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("#save-picture");
   if (!button) return;
-  draw(button.dataset).toBlob((picture) => {
-    Object.assign(document.createElement("a"), { href: URL.createObjectURL(picture), download: "meldcam-result.png" }).click();
-  });
+  draw(button.dataset).toBlob((picture) => saveFile(picture, "meldcam-result.png"));
 });

@@ -1,0 +1,1 @@
+"""Share meldcam: the pocket edition's own address."""
