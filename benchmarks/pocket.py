@@ -8,6 +8,7 @@ python benchmarks/pocket.py SITE read PHOTO... --rules PRESET   # as `meldcam re
 import argparse
 import json
 import statistics
+import sys
 import tempfile
 import time
 from functools import partial
@@ -18,6 +19,7 @@ from pocket_memory import chromium, measure_memory, webkit
 from pocket_rig import Phone, StaticHost
 
 from scorer import CLASSIC, PRESETS
+from vision.photo_errors import PhotoError
 from webapp.runtime.work import ModelReader, read_and_encode
 
 _STARTS, _TAPS, _PHOTOS = 5, 20, 7
@@ -150,8 +152,11 @@ def main():
         if not arguments.command:
             return measure(phone, host, Path(folder))
         for path in arguments.photos:
-            (found, _jpeg), _ = phone.work(reading(path, PRESETS[arguments.rules]))
-            print(json.dumps({"photo": str(path), **found.to_json()}))
+            try:
+                (found, _jpeg), _ = phone.work(reading(path, PRESETS[arguments.rules]))
+                print(json.dumps({"photo": str(path), **found.to_json()}))
+            except PhotoError as error:
+                print(error, file=sys.stderr)
 
 
 if __name__ == "__main__":

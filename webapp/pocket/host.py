@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,8 @@ from webapp.web.services import Services
 
 COMPILED_TEMPLATES = Path(__file__).with_name("compiled_templates")
 """Only the built site has them."""
+STATIC_VERSION = Path(__file__).with_name("static_version.txt")
+"""The built site keeps its static files in a folder of this name, which a browser may cache for good."""
 _HOLD_SECONDS = 5
 
 
@@ -51,6 +54,8 @@ class Host:
         self.app.jinja_env.globals["SHARED"] = False
         if COMPILED_TEMPLATES.is_dir():
             self.app.jinja_env.bytecode_cache = FileSystemBytecodeCache(str(COMPILED_TEMPLATES))
+        if STATIC_VERSION.exists():
+            self.app.url_defaults(partial(_put_static_under, STATIC_VERSION.read_text()))
         self._services: Services = self.app.extensions["meldcam"]
         self._cookies = CookieJar(Path(folder, "cookies.txt"))
         self._cookies.take([f"meldcam_host={self._services.host_key}"])
@@ -92,6 +97,11 @@ class Host:
 
     def close(self) -> None:
         self._services.close()
+
+
+def _put_static_under(folder: str, endpoint: str, values: dict[str, Any]) -> None:
+    if endpoint == "static":
+        values["filename"] = f"{folder}/{values['filename']}"
 
 
 def _for_frame(headers: Headers) -> list[list[str]]:

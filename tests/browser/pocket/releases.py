@@ -41,4 +41,4 @@ def changed_copy(site, folder, version, files):
 
 def next_version(site, folder):
     """The lasting page and one of the app's files differ."""
-    return changed_copy(site, folder, "next", {"app/static/floor.js": b"// next"})
+    return changed_copy(site, folder, "next", {"timer/en.html": b"next"})

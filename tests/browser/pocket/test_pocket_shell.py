@@ -101,7 +101,7 @@ def test_a_browser_that_cannot_run_it_is_told_what_it_needs(browser, host, lack,
 
 
 def test_a_first_visit_has_a_timer_and_outlasts_a_full_disk_and_a_new_release(browser, host, site, tmp_path):
-    replaced = first_part(site, "app/static/floor.js")
+    replaced = first_part(site, "timer/en.html")
     host.tamper = lambda data: None if data == replaced else data
     with browser.new_context(locale="pl", **PHONE) as context:
         tab = context.new_page()
@@ -294,5 +294,5 @@ def test_games_outlast_an_iphones_faults_a_full_disk_a_second_tab_and_an_update(
     phone.tab.get_by_role("button", name="Update").click()
     expect(phone.tab.locator("html")).to_have_attribute("data-version", "next")
     phone.wait_for_app()
-    assert ask(phone.tab, "static/floor.js")["text"] == "// next"
+    assert ask(phone.tab, "../timer/en.html")["text"] == "next"
     assert "Ana" in ask(phone.tab, "history")["text"]

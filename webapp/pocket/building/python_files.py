@@ -34,10 +34,11 @@ _IDLE_STDLIB = re.compile(
 )
 
 
-def archives(packages: dict[str, Package], pyodide: Files) -> Files:
+def archives(packages: dict[str, Package], pyodide: Files, static_version: str) -> Files:
     """A tar file for each of "meldcam", "libraries" and "numpy", the standard library, and the timer."""
     wheels = {name: package.files(_is_needed) for name, package in packages.items() if package.is_wheel}
     groups = {"meldcam": _own_files(), "numpy": wheels.pop("numpy")}
+    groups["meldcam"]["webapp/pocket/static_version.txt"] = static_version.encode()
     groups["libraries"] = {path: data for files in wheels.values() for path, data in files.items()}
     compiled = _compile({path: data for files in groups.values() for path, data in files.items()}, pyodide)
     groups["meldcam"] |= compiled["templates"]

@@ -20,8 +20,8 @@ from webapp.web.features import own_folders, shared_folder
 _PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", python_files.STDLIB)
 _ONNXRUNTIME_LOADER = "dist/ort-wasm-simd-threaded.mjs"
 _ONNXRUNTIME = ("dist/ort.wasm.min.mjs", _ONNXRUNTIME_LOADER, "dist/ort-wasm-simd-threaded.wasm")
-_LASTING = ("awake.js", "sound.js")
-"""The app's scripts that the shell runs for it."""
+_LASTING = ("awake.js", "awake.mp4", "sound.js")
+"""The app's files that the shell runs for it."""
 _COLOUR = "#12382e"
 
 
@@ -46,10 +46,11 @@ def _site(packages: dict[str, Package]) -> Files:
     service_worker, index, about, words = map(own.pop, ("sw.js", "index.html", "about.html", "words.json"))
     icons = {f"icons/{name}": data for name, data in static.items() if name.startswith(("favicon", "icon-"))}
     shell = own | icons | {"manifest.webmanifest": _manifest(icons)}
-    shell |= {f"app/static/{name}": static.pop(name) for name in _LASTING}
+    shell |= {f"app/static/{name}": static[name] for name in _LASTING}
 
-    stages = _programs(packages)
-    stages["app"] |= {f"app/static/{name}": data for name, data in static.items()}
+    static_version = version_of({"app": static})
+    stages = _programs(packages, static_version)
+    stages["app"] |= {f"app/static/{static_version}/{name}": data for name, data in static.items()}
     page = {"words": json.loads(words), "icons": list(icons)}
     stages["app"]["about.html"] = _render(about, **page, licences=notices.licences(packages))
     version = version_of(stages | {"shell": shell | {"index.html": _render(index, **page)}})
@@ -67,12 +68,11 @@ def _static_files() -> Files:
     return files
 
 
-def _programs(packages: dict[str, Package]) -> dict[Stage, Files]:
+def _programs(packages: dict[str, Package], static_version: str) -> dict[Stage, Files]:
     pyodide = packages["pyodide"].files(_PYODIDE.__contains__)
     phones.require_ios_guard(pyodide)
-    app = {f"pyodide/{name}": data for name, data in pyodide.items()} | python_files.archives(
-        packages, pyodide
-    )
+    app = {f"pyodide/{name}": data for name, data in pyodide.items()}
+    app |= python_files.archives(packages, pyodide, static_version)
     runtime = packages["onnxruntime-web"].files(_ONNXRUNTIME.__contains__)
     runtime[_ONNXRUNTIME_LOADER] = phones.with_less_memory(runtime[_ONNXRUNTIME_LOADER])
     reader = {path.replace("dist/", "onnxruntime/"): data for path, data in runtime.items()}

@@ -19,8 +19,8 @@ const OWN_ORIGIN_ONLY =
   "frame-ancestors 'self'";
 
 const STALL_MS = 15_000;
-const SMALL_BYTES = 50_000;
-const smallFiles = new Map();
+// Every page asks for some twenty small files. Those under a hash never change, and the browser may keep them.
+const UNCHANGING = /^app\/static\/[0-9a-f]{24}\//;
 let release;
 
 /** A dead connection never fails by itself, so one that brings no byte for STALL_MS is given up. */
@@ -69,21 +69,14 @@ async function part(hash) {
   return new Response(bytes);
 }
 
-/** Every page asks for some twenty small files, and the cache is slow to give each. */
-async function contents(parts) {
-  const key = parts.join();
-  if (smallFiles.has(key)) return smallFiles.get(key);
+async function file(path, range) {
+  const { type, parts } = release.files[path];
   const whole = new Blob(await Promise.all(parts.map(async (hash) => (await part(hash)).blob())));
-  if (whole.size < SMALL_BYTES) smallFiles.set(key, await whole.arrayBuffer());
-  return whole;
-}
-
-async function file({ type, parts }, range) {
   const headers = { ...ISOLATION, "Content-Type": type, "Content-Security-Policy": OWN_ORIGIN_ONLY };
+  if (UNCHANGING.test(path)) headers["Cache-Control"] = "max-age=31536000, immutable";
   const [, first, last] = range?.match(/^bytes=(\d+)-(\d*)$/) ?? [];
-  if (!first) return new Response(await contents(parts), { headers });
+  if (!first) return new Response(whole, { headers });
   // Safari plays a video only if it gets the ranges that it asks for.
-  const whole = new Blob([await contents(parts)]);
   const end = Math.min(whole.size - 1, last || Infinity);
   headers["Content-Range"] = `bytes ${first}-${end}/${whole.size}`;
   return new Response(whole.slice(first, end + 1), { status: 206, headers });
@@ -126,7 +119,7 @@ async function answer(request) {
   }
   const opensTab = request.destination === "document";
   if (opensTab || !release) release = await releaseInUse();
-  if (Object.hasOwn(release.files, path)) return file(release.files[path], request.headers.get("Range"));
+  if (Object.hasOwn(release.files, path)) return file(path, request.headers.get("Range"));
   if (path === "release.json") return fetchFromHost(request.url);
   if (!path.startsWith(APP)) return fetch(request);
   return opensTab ? Response.redirect(`${SITE}#/${path.slice(APP.length)}${search}`) : askApp(request);
