@@ -19,6 +19,8 @@ HIDE = """(hidden) => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
 }"""
+SPARE_THE_READER = "if (self === top) Object.defineProperty(document, 'hidden', { value: true })"
+"""A hidden shell does not start the reader, which takes longer than all else."""
 
 
 def find_chromium():

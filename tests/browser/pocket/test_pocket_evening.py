@@ -14,7 +14,7 @@ from room import MOMENT_MS, Screen
 from selenium.common import NoSuchFrameException, NoSuchWindowException
 from selenium.webdriver.common.by import By
 
-from benchmarks.pocket_rig import PATIENCE_MS
+from benchmarks.pocket_rig import PATIENCE_MS, SPARE_THE_READER
 from vision.shipped import SAMPLE_IMAGES
 from webapp.app import create_app
 
@@ -89,6 +89,7 @@ def be_killed_behind_the_camera(phone, screen, host):
         screen("label:has([capture])").first.click()
     phone.stop()
     phone.start().browser.set_offline(True)
+    phone.browser.add_init_script(SPARE_THE_READER)
     phone.visit(host.url)
     screen = Screen(phone.app)
     expect(screen("#message")).to_contain_text("foto")
@@ -233,6 +234,7 @@ def test_a_rack_and_a_match_offline_in_webkit(host, monkeypatch, tmp_path):
 
         browser.switch_to.default_content()
         browser.refresh()
+        browser.execute_script(SPARE_THE_READER)
         webkit.find(browser, "body.started")
         assert "Ana" in see("#win")[0].text
         tap("#course form:last-child button")

@@ -17,7 +17,7 @@ from playwright.sync_api import Error, expect
 from releases import first_part, next_version, release_of
 from room import Screen
 
-from benchmarks.pocket_rig import PATIENCE_MS, SUB_PATH
+from benchmarks.pocket_rig import PATIENCE_MS, SPARE_THE_READER, SUB_PATH
 from scorer import PRESETS
 from vision import decoding, pixels
 from vision.shipped import SAMPLE_IMAGES
@@ -269,6 +269,7 @@ def test_games_outlast_an_iphones_faults_a_full_disk_a_second_tab_and_an_update(
 
     host.folder = next_version(site, tmp_path / "next")
     host.sent.clear()
+    phone.browser.add_init_script(SPARE_THE_READER)
     phone.tab = phone.browser.new_page()
     phone.tab.goto(f"{host.url}app/m/1/")
     phone.tab.get_by_role("button", name="Use it here").click()
