@@ -123,6 +123,7 @@ class Phone:
         """A first visit, until the site says that it works offline."""
         self.tab.goto(url)
         self.notice("ready_offline").wait_for()
+        self.wait_for_app()
 
     def hide(self, hidden=True):
         """As behind the camera app. A driven browser never hides a page by itself."""
