@@ -90,8 +90,10 @@ def _tell_of_silence(response: Response) -> Response:
 
 
 def _latest_fault() -> Sighting | None:
-    ends = {g.game.position.stamp, camera_turn(g.log), *(turn.stamp for turn in g.game.position.ended)}
-    return services.sightings.latest_fault(g.match, ends)
+    def is_in_play(ended: int) -> bool:
+        return ended in (ending.ended for ending in endings(g.log))
+
+    return services.sightings.latest_fault(g.match, is_in_play)
 
 
 def _is_waved_off() -> bool:
@@ -111,7 +113,7 @@ def show() -> str:
     origin = None if request.is_secure or network.is_loopback(name) else network.secure_origin(name)
     return render_template(
         "camera/start.html",
-        secure_page=origin and origin + url_for(".show", key=g.match.key),
+        secure_page=origin and origin + url_for(".show", key=(g.night if g.table else g.match).key),
         camera=services.cameras.get(g.match.id),
     )
 
