@@ -270,6 +270,7 @@ def test_a_rack_and_a_match_offline_in_webkit(host, monkeypatch, tmp_path):
         browser.execute_script("parent.history.go(-2)")
         see("#job-match")
         tap("[href$='history/']")
+        browser.execute_script("arguments[0].scrollIntoView({ block: 'center' })", see("#backup")[0])
         tap("#backup [download]")
         backup = trade_with_laptop(tmp_path / "laptop", saved("meldcam-*.sqlite3").read_bytes())
         see("#backup-file")[0].send_keys(str(backup))
