@@ -54,7 +54,8 @@ def test_a_lost_answer_and_a_dead_connection(room):
 
     tablet.take_a_moment()
     tablet.edit(tablet("#end-turn"))
-    tablet.press("Drew")
+    tablet.take_a_moment()
+    tablet.press("End turn")
     expect(phone(".turn")).to_contain_text("turn 2")
 
     # From now on requests neither fail nor get an answer.
@@ -75,7 +76,7 @@ def test_photos_are_shrunk_upright_and_bad_ones_get_a_message(room, samples):
     phone = room.phone(playing(room)[1], script=RECORD_UPLOADS)
 
     def upload(name, content):
-        phone("[capture]").set_input_files({"name": name, "mimeType": "image/jpeg", "buffer": content})
+        phone("#challenge [capture]").set_input_files({"name": name, "mimeType": "image/jpeg", "buffer": content})
 
     sideways, exif = io.BytesIO(), Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
