@@ -37,8 +37,10 @@ _OUTSIDE_A_MATCH = (
     "home.views",
     "nights.hosting",
     "nights.views",
+    "phone_check.views",
     "rules.for_guests",
     "setup.views",
+    "share.views",
     "timer.views",
 )
 

@@ -21,13 +21,8 @@ _STAND_INS = {
     "vision/decoding.py": "decoding.py",
     "onnxruntime.py": "onnxruntime.py",
 }
-_LAPTOP_ONLY = (
-    "vision/training/",
-    "webapp/app.py",
-    "webapp/cli/",
-    "webapp/server/",
-    "webapp/pocket/building/",
-    "webapp/pocket/site/",
+_NOT_FOR_PYTHON = re.compile(
+    r"vision/training/|webapp/(app\.py|cli/|server/|pocket/building/|pocket/site/|web/(\w+/)?static/)"
 )
 _LOCALES = "|".join({"root", *LANGUAGES, *(language[:2] for language in LANGUAGES)})
 _NEEDED = re.compile(rf".*\.py|.*emscripten\.so|babel/global\.dat|babel/locale-data/({_LOCALES})\.dat")
@@ -39,10 +34,11 @@ _IDLE_STDLIB = re.compile(
 )
 
 
-def archives(packages: dict[str, Package], pyodide: Files) -> Files:
+def archives(packages: dict[str, Package], pyodide: Files, static_version: str) -> Files:
     """A tar file for each of "meldcam", "libraries" and "numpy", the standard library, and the timer."""
     wheels = {name: package.files(_is_needed) for name, package in packages.items() if package.is_wheel}
     groups = {"meldcam": _own_files(), "numpy": wheels.pop("numpy")}
+    groups["meldcam"]["webapp/pocket/static_version.txt"] = static_version.encode()
     groups["libraries"] = {path: data for files in wheels.values() for path, data in files.items()}
     compiled = _compile({path: data for files in groups.values() for path, data in files.items()}, pyodide)
     groups["meldcam"] |= compiled["templates"]
@@ -59,7 +55,7 @@ def _own_files() -> Files:
     for package in ("scorer", "vision", "webapp"):
         files |= read_folder(CODE / package, f"{package}/")
     files |= {path: files[f"webapp/pocket/stand_ins/{name}"] for path, name in _STAND_INS.items()}
-    return {path: data for path, data in files.items() if not path.startswith(_LAPTOP_ONLY)}
+    return {path: data for path, data in files.items() if not _NOT_FOR_PYTHON.match(path)}
 
 
 def _compile(files: Files, pyodide: Files) -> dict[str, Files]:

@@ -18,14 +18,30 @@ const OWN_ORIGIN_ONLY =
   "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' blob:; base-uri 'none'; " +
   "frame-ancestors 'self'";
 
-const SMALL_BYTES = 50_000;
-const smallFiles = new Map();
+const STALL_MS = 15_000;
+// Every page asks for some twenty small files. Those under a hash never change, and the browser may keep them.
+const UNCHANGING = /^app\/static\/[0-9a-f]{24}\//;
 let release;
 
+/** A dead connection never fails by itself, so one that brings no byte for STALL_MS is given up. */
 async function fetchFromHost(url) {
-  const response = await fetch(url, { cache: "no-cache" });
+  const aborter = new AbortController();
+  let deadline;
+  const extend = () => {
+    clearTimeout(deadline);
+    deadline = setTimeout(() => aborter.abort(), STALL_MS);
+  };
+  const watch = new TransformStream({
+    transform(chunk, onward) {
+      extend();
+      onward.enqueue(chunk);
+    },
+    flush: () => clearTimeout(deadline),
+  });
+  extend();
+  const response = await fetch(url, { cache: "no-cache", signal: aborter.signal });
   if (!response.ok) throw new Error(`${url}: ${response.status}`);
-  return response;
+  return new Response(response.body.pipeThrough(watch));
 }
 
 async function releaseInUse() {
@@ -53,18 +69,17 @@ async function part(hash) {
   return new Response(bytes);
 }
 
-/** Every page asks for some twenty small files, and the cache is slow to give each. */
-async function contents(parts) {
-  const key = parts.join();
-  if (smallFiles.has(key)) return smallFiles.get(key);
+async function file(path, range) {
+  const { type, parts } = release.files[path];
   const whole = new Blob(await Promise.all(parts.map(async (hash) => (await part(hash)).blob())));
-  if (whole.size < SMALL_BYTES) smallFiles.set(key, await whole.arrayBuffer());
-  return whole;
-}
-
-async function file({ type, parts }) {
   const headers = { ...ISOLATION, "Content-Type": type, "Content-Security-Policy": OWN_ORIGIN_ONLY };
-  return new Response(await contents(parts), { headers });
+  if (UNCHANGING.test(path)) headers["Cache-Control"] = "max-age=31536000, immutable";
+  const [, first, last] = range?.match(/^bytes=(\d+)-(\d*)$/) ?? [];
+  if (!first) return new Response(whole, { headers });
+  // Safari plays a video only if it gets the ranges that it asks for.
+  const end = Math.min(whole.size - 1, last || Infinity);
+  headers["Content-Range"] = `bytes ${first}-${end}/${whole.size}`;
+  return new Response(whole.slice(first, end + 1), { status: 206, headers });
 }
 
 /** Rejects at once for a tab that does not run Python. */
@@ -86,9 +101,10 @@ async function askApp(request) {
   const tabs = (await self.clients.matchAll()).filter((client) => !client.url.startsWith(SITE + APP));
   const reply = await Promise.any(tabs.map((tab) => ask(tab, question)));
   const headers = new Headers([...reply.headers]);
-  if (headers.has("Location")) return Response.redirect(new URL(headers.get("Location"), url), reply.status);
+  if (headers.has("Location")) headers.set("Location", new URL(headers.get("Location"), url));
+  // WebKit wants these of a redirect too.
   for (const [name, value] of Object.entries(ISOLATION)) headers.set(name, value);
-  return new Response(reply.body?.byteLength ? reply.body : null, { status: reply.status, headers });
+  return new Response(reply.body?.byteLength && !headers.has("Location") ? reply.body : null, { status: reply.status, headers });
 }
 
 async function answer(request) {
@@ -103,7 +119,8 @@ async function answer(request) {
   }
   const opensTab = request.destination === "document";
   if (opensTab || !release) release = await releaseInUse();
-  if (Object.hasOwn(release.files, path)) return file(release.files[path]);
+  if (Object.hasOwn(release.files, path)) return file(path, request.headers.get("Range"));
+  if (path === "release.json") return fetchFromHost(request.url);
   if (!path.startsWith(APP)) return fetch(request);
   return opensTab ? Response.redirect(`${SITE}#/${path.slice(APP.length)}${search}`) : askApp(request);
 }
