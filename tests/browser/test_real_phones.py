@@ -76,7 +76,9 @@ def test_photos_are_shrunk_upright_and_bad_ones_get_a_message(room, samples):
     phone = room.phone(playing(room)[1], script=RECORD_UPLOADS)
 
     def upload(name, content):
-        phone("#challenge [capture]").set_input_files({"name": name, "mimeType": "image/jpeg", "buffer": content})
+        phone("#challenge [capture]").set_input_files(
+            {"name": name, "mimeType": "image/jpeg", "buffer": content}
+        )
 
     sideways, exif = io.BytesIO(), Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
