@@ -43,6 +43,7 @@ def test_a_whole_match(tmp_path, samples):
         browser.execute_script("document.getElementById('challenge-clock').click()")
         see("#end-turn", "Resume")
         photograph("#challenge", "invalid-meld")
+        tap("#moved-since button")
         see("#verdict", "Ben: the turn is not legal")
         tap(".row.illegal .bare [data-name=k13]")
         tap("#picker [value=b13]")

@@ -36,6 +36,7 @@ def test_a_match_with_a_tablet_and_two_phones(room):
     # A photo, its ruling on the tablet, and a correction.
     ben.go("Check")
     ben.photograph("invalid-meld")
+    ben.edit(ben("#moved-since button"))  # So soon after Ana's turn, it was taken for hers.
     expect(ben("#verdict")).to_contain_text("a group takes each colour or suit only once")
     ben.press("Show on the tablet")
     expect(tablet("#shown #verdict")).to_have_attribute("data-state", "illegal")

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -181,7 +182,9 @@ def test_small_indices_hold_up_only_the_ruling_that_a_card_is_lacking():
         scene = photograph(1, Art(), BOXES["french"], "cdhs", parse_table(laid, rules), harshness=0.3)
         scale = 20 / units(scene.marks[0].pose)
         small = cv2.resize(scene.pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        return referee.check(read(small, rules), rules).sure
+        reading = read(small, rules)  # A lone row of cards may be a hand, which is another question.
+        on_table = tuple(seen.placed("table") for seen in reading.pieces)
+        return referee.check(replace(reading, pieces=on_table), rules).sure
 
     assert [is_sure(laid) for laid in ("h4 h5 h6", "h4 s5 h6", "h4 h5 h7")] == [True, True, False]
 
