@@ -81,14 +81,14 @@ class _Files(SimpleHTTPRequestHandler):
 class Phone:
     """A browser whose profile lasts, in the folder `profile`. `app` finds things in the app's frame."""
 
-    def __init__(self, chromium, profile, executable=None):
-        self._chromium, self._profile, self._executable = chromium, profile, executable or find_chromium()
+    def __init__(self, chromium, profile):
+        self._chromium, self._profile = chromium, profile
         self.faults, self.requests = [], []
 
     def start(self, *flags):
         self.browser = self._chromium.launch_persistent_context(
             self._profile,
-            executable_path=self._executable,
+            executable_path=find_chromium(),
             args=["--no-proxy-server", "--disable-gpu", "--disable-quic", *flags],
             viewport={"width": 375, "height": 700},
             has_touch=True,

@@ -32,9 +32,13 @@ def test_a_whole_match(tmp_path, samples):
         for field, name in zip(browser.find_elements(By.NAME, "player"), ("Ana", "Ben"), strict=False):
             field.send_keys(name)
         tap("#setup .primary")
+        tap("#seats button", "Ben")
+        see("#player", "Ben")
         tap("#end-turn", "Start the clock")
         assert not browser.find_element(By.ID, "too-old").is_displayed()
         tap("#end-turn", "End turn")
+        see("#player", "Ana")
+        tap("#undo")
         see("#player", "Ben")
 
         # The driver cannot answer a camera, so the pause and the photo of a challenge are made apart.
@@ -43,7 +47,6 @@ def test_a_whole_match(tmp_path, samples):
         browser.execute_script("document.getElementById('challenge-clock').click()")
         see("#end-turn", "Resume")
         photograph("#challenge", "invalid-meld")
-        tap("#moved-since button")
         see("#verdict", "Ben: the turn is not legal")
         tap(".row.illegal .bare [data-name=k13]")
         tap("#picker [value=b13]")
@@ -55,6 +58,8 @@ def test_a_whole_match(tmp_path, samples):
         tap("#confirm")
         see("#win", "Ben")
         tap("#course button", "Next game")
+        tap("#seats button", "Ben")
+        see("#player", "Ben")
         tap("#end-turn", "Start the clock")
         tap("#time")
         see("#player", "Ana")

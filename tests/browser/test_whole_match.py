@@ -22,12 +22,10 @@ def test_a_match_with_a_tablet_and_two_phones(room):
         tablet.take_a_moment()
 
     # Turns, from any device.
+    tablet.edit(tablet("#seats button").nth(1))
     tablet.edit(tablet("#end-turn"))
-    expect_turn("Ana")
-    ana.take_a_moment()
-    ana.press("End turn")
     expect_turn("Ben")
-    tablet.press("End turn")
+    ana.press("End turn")
     expect_turn("Cal")
     ben.press("Undo")
     expect_turn("Ben")
@@ -36,7 +34,6 @@ def test_a_match_with_a_tablet_and_two_phones(room):
     # A photo, its ruling on the tablet, and a correction.
     ben.go("Check")
     ben.photograph("invalid-meld")
-    ben.edit(ben("#moved-since button"))  # So soon after Ana's turn, it was taken for hers.
     expect(ben("#verdict")).to_contain_text("a group takes each colour or suit only once")
     ben.press("Show on the tablet")
     expect(tablet("#shown #verdict")).to_have_attribute("data-state", "illegal")
@@ -95,7 +92,7 @@ def test_a_match_with_a_tablet_and_two_phones(room):
     ana.leave_by("Save")
     tablet.take_a_moment()
     tablet.press("Next game")
-    expect(tablet("#deal")).to_contain_text("Ben starts")
+    expect(tablet("#deal")).to_contain_text("Ana starts")
     expect(tablet(".total-so-far")).to_have_text(["\N{MINUS SIGN}88", "+95"])
     ben.go("Scores")
     ben.follow("#score-now")

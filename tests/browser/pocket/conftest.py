@@ -3,7 +3,6 @@ import time
 from pathlib import Path
 
 import pytest
-from chromium import EXECUTABLE
 
 from benchmarks.pocket_rig import Phone, StaticHost
 from webapp.pocket.building.site import build
@@ -47,7 +46,7 @@ def host(site):
 
 @pytest.fixture
 def phone(browser, host, tmp_path):
-    with Phone(browser.browser_type, tmp_path / "profile", EXECUTABLE) as phone:
+    with Phone(browser.browser_type, tmp_path / "profile") as phone:
         yield phone
     assert phone.faults == []
     assert {url for url in phone.requests if not url.startswith((host.url, "blob:", "data:"))} == set()

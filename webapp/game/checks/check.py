@@ -106,7 +106,10 @@ class Question:
         return replace(self, late=True, vouched=True).about(game, self.previous_seat)
 
     def about_current_turn(self, game: Game) -> "Question":
-        return replace(self, late=False).about(game, game.seat_after(self.seat)) if self.late else self
+        if not self.late:
+            return self
+        question = replace(self, late=False).about(game, game.seat_after(self.seat))
+        return replace(question, ask="opening") if question.opening and not question.judges_turn else question
 
     def openers(self, game: Game) -> list[int]:
         """The seats that may have opened with these melds, the likeliest first."""

@@ -63,7 +63,7 @@ def test_a_guess_about_who_moved_can_be_put_right(evening, phone):
     phone.tap("end")
     page = challenge(phone, "r10 r11 r12")
     assert "Has Ben moved since?" in page.text
-    assert phone.post(f"{page.path}/question", late="no").state == "unjudged"
+    assert "A valid opening" in phone.post(f"{page.path}/question", late="no").text
     assert "Ana: the turn is legal" in phone.post(f"{page.path}/question", late="yes").text
 
 

@@ -65,6 +65,12 @@ def test_a_quick_second_opening_is_not_added_to_one_that_was_marked(phone):
     assert "Tap the melds that Ben laid" in challenge(phone, f"{ANAS} | r8 r9 r10").text
 
 
+def test_a_quick_second_opening_that_was_taken_for_the_first_is_put_right_in_one_tap(phone):
+    phone.tap("end")
+    page = challenge(phone, f"{ANAS} | r8 r9 r10")
+    assert "Tap the melds that Ben laid" in phone.post(f"{page.path}/question", late="no").text
+
+
 def test_a_typed_or_close_27_is_too_low(bens_turn):
     assert "Valid, but too low to open" in bens_turn.tap_in("r8 r9 r10", "likely").text
     assert "Too low to open" in bens_turn.photograph("r8 r9 r10", "likely").text
