@@ -47,6 +47,7 @@ def test_each_job_takes_no_more_taps_than_it_must(room):
     phone.shoot("#challenge label", "cards-table")
     expect(tablet("#shown #verdict")).to_contain_text("Ben: the turn is legal")
     expect(tablet("html")).to_have_attribute("data-stage", "paused")
+    expect(phone("#keep")).to_be_in_viewport(ratio=1)
     phone.tap("#resume button")
     expect(tablet("html")).to_have_attribute("data-stage", "running")
     expect(tablet("#shown")).to_be_hidden()

@@ -59,17 +59,18 @@ def single_out(check_id: int) -> str:
     check, number = own_or_shown(check_id), optional_number("number")
     if number in dict(judge(check).to_pick):
         picked = {*check.question.picked} ^ {number_field("number")}
-        _save_question(check, replace(check.question, picked=tuple(sorted(picked))))
+        # Melds are tapped faster than pages come back, and one tap overwrites no other.
+        _save_question(check, replace(check.question, picked=tuple(sorted(picked))), Seen())
     elif check.question.place == "table":
         _save_question(check, replace(check.question, alone=number))
     on_clock = check.device != g.device or "on_clock" in request.args
     return url_for("match.clock.show") if on_clock else url_for("match.checks.show", check_id=check_id)
 
 
-def _save_question(check: Check, question: Question) -> None:
+def _save_question(check: Check, question: Question, seen: Seen | None = None) -> None:
     if question == check.question:
         return
-    perform(rulings.ChangeCheck(check))
+    perform(rulings.ChangeCheck(check), seen)
     if question.place == "rack" and g.game.position.shown == check.id:
         perform(rulings.ShowRuling(None), Seen())
     services.checks.save_question(check, question)

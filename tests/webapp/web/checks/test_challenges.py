@@ -64,7 +64,7 @@ def test_a_guess_about_who_moved_can_be_put_right(evening, phone):
     page = challenge(phone, "r10 r11 r12")
     assert "Has Ben moved since?" in page.text
     assert "A valid opening" in phone.post(f"{page.path}/question", late="no").text
-    assert "Ana: the turn is legal" in phone.post(f"{page.path}/question", late="yes").text
+    assert "Accept, and remember" in phone.post(f"{page.path}/question", late="yes").text
 
 
 def test_resuming_takes_the_ruling_off_and_a_late_photo_stays_on_its_phone(evening, phone):

@@ -213,3 +213,16 @@ def test_a_rack_counted_from_home_closes_with_the_turn_on_a_shared_device(evenin
     assert "[orange 5]" in evening.host.get(counted.path).text
     phone.tap("end")
     assert "[orange 5]" not in evening.host.get(counted.path).text
+
+
+def test_a_hint_says_when_the_copy_too_many_may_lie_on_the_table(bens_turn):
+    bens_turn.tap("opened", seat=1)
+    remember(bens_turn, "r1 r2 r3 | r1 k1 b1")
+    assert "That counts the table below too" in bens_turn.photograph("rack r1 k9", "hint").text
+
+
+def test_two_melds_can_be_picked_from_one_page(bens_turn):
+    page = challenge(bens_turn, f"{ANAS} | r4 r5 r6 | b3 b4 b5")
+    seen = page.find(r'data-seen="(\d+)"')
+    pages = [bens_turn.post(f"{page.path}/alone", number=number, seen=seen) for number in (3, 6)]
+    assert "The opening counts 27" in pages[-1].text
