@@ -82,6 +82,7 @@ class _Follower:
             list(map(_placed, earlier.pieces)),
             list(map(_either_way_up, self._all.pieces)),
         )
+        self._changes = self._difference.at_marks(self._all)
         self._stayed = self._pieces_that_stayed()
         self._racks = self._rack_rows()
 
@@ -123,7 +124,7 @@ class _Follower:
     def _pieces_that_stayed(self) -> Pairs:
         now, earlier = self._all, self._earlier
         apart, alike = earlier.distances(now.at).T, now.alike(earlier)
-        changes, was_changed = self._difference.at_marks(now), self._difference.at_marks(earlier)
+        changes, was_changed = self._changes, self._difference.at_marks(earlier)
         # A card that has not moved may be located by its other corner this time.
         untouched = alike & (changes[:, None] < _AS_IT_WAS) & (was_changed < _AS_IT_WAS)
         costs = np.where(untouched & (apart < earlier.shape.other_corner), _STAYED, apart)
@@ -140,7 +141,7 @@ class _Follower:
     def _rack_rows(self) -> dict[int, float]:
         """Those that are probably on a rack, with that chance. Earlier frames have a say in it."""
         reading, blank = self._view.reading, self._difference.was_blank(self._all.at)
-        came = self._difference.at_marks(self._all) > _AS_IT_WAS
+        came = self._changes > _AS_IT_WAS
         for meld in reading.melds:
             odds = prior_for(self._rules).odds(tuple(reading.pieces[index].piece for index in meld))
             is_jumble = len(meld) >= _SHORTEST_JUMBLE and max(odds) == odds.jumble
@@ -167,7 +168,7 @@ class _Follower:
 
     def _add_the_overlooked(self, on_table: Sequence[int]) -> None:
         """And one that is first read now, where the picture is as it was, lay there before."""
-        changes, then = self._difference.at_marks(self._all), self._all.mapped(np.linalg.pinv(self._to_now))
+        changes, then = self._changes, self._all.mapped(np.linalg.pinv(self._to_now))
         for index in (
             index for index in on_table if index not in self._stayed and changes[index] < _AS_IT_WAS
         ):

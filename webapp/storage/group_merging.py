@@ -33,7 +33,7 @@ class GroupMerger:
         return sum(map(self._take_group, self._their_groups)) + sum(map(self._take_night, self._their_nights))
 
     def _take_group(self, theirs: _Incoming) -> bool:
-        log = self._groups.log(self._groups.with_key(theirs.key) or 0) or self._groups.blank(theirs.key)
+        log = self._groups.log_with_key(theirs.key) or self._groups.blank(theirs.key)
         common = in_common(self._groups.rows(log.state.id), theirs.rows)
         if common == log.length:
             longer = self._groups.append(log, theirs.rows[common:])
@@ -44,13 +44,11 @@ class GroupMerger:
 
     def _take_night(self, theirs: _Incoming) -> bool:
         """The one that is further on holds, unless that would take a played table out of the night here."""
-        log = self._nights.log(self._nights.with_key(theirs.key) or 0) or self._nights.blank(theirs.key)
+        log = self._nights.log_with_key(theirs.key) or self._nights.blank(theirs.key)
         ours: Night = log.state
         common = in_common(self._nights.rows(ours.id), theirs.rows)
         is_further = common == log.length or len(theirs.state.rounds) > len(ours.rounds)
-        dropped = (
-            self._matches.log(self._matches.with_key(key) or 0) for key in ours.keys - theirs.state.keys
-        )
+        dropped = (self._matches.log_with_key(key) for key in ours.keys - theirs.state.keys)
         matches = [each.match for each in dropped if each]
         if common == len(theirs.rows) or not is_further or any(match.has_been_played for match in matches):
             return False

@@ -65,6 +65,9 @@ class Logs(Generic[L]):
         number: int | None = self._db.value(f"SELECT id FROM {self.TABLE} WHERE key = ?", key)
         return number
 
+    def log_with_key(self, key: str | None) -> L | None:
+        return self.log(self.with_key(key or "") or 0)
+
     def add(self, start: BaseCommand[L], now: float, key: str | None = None) -> L:
         return self.perform(self.blank(key or new_key()), start, now)
 

@@ -24,9 +24,9 @@ MATCHES_PER_PAGE = 20
 
 def _oldest_first() -> list[Filed]:
     """A group spells its own people's names."""
-    matches = archive()[::-1]
-    spelt = {card.id: card for card in with_one_spelling([m.card for m in matches[::-1] if not m.group])}
-    return [replace(each, card=spelt.get(each.card.id, each.card)) for each in matches]
+    matches = archive()
+    spelt = {card.id: card for card in with_one_spelling([m.card for m in matches if not m.group])}
+    return [replace(each, card=spelt.get(each.card.id, each.card)) for each in reversed(matches)]
 
 
 def download(content: bytes, name: str) -> Response:

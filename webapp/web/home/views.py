@@ -44,7 +44,7 @@ def show() -> str:
     if g.is_host:
         cards, key = [each.card for each in archive() if not each.table], None
     else:
-        joined = services.matches.log(services.matches.with_key(g.key) or 0)
+        joined = services.matches.log_with_key(g.key)
         cards, key = [Scorecard.of(joined.match)] if joined and not joined.match.practice else [], g.key
     under_way = [card for card in cards if not (card.finished and g.is_host)]
     return render_template("home/home.html", under_way=under_way, key=key, rules=last_rules())

@@ -17,7 +17,7 @@ _SEAT_COOKIE = "meldcam_seat"
 
 
 def group_of(night: Night) -> Group:
-    log = services.groups.log(services.groups.with_key(night.group) or 0)
+    log = services.groups.log_with_key(night.group)
     return log.state if log else abort(404)
 
 

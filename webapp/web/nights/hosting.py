@@ -24,7 +24,7 @@ blueprint = of_a_night("night_host")
 
 
 def _matches(keys: Iterable[str]) -> Iterator[Log]:
-    return filter(None, (services.matches.log(services.matches.with_key(key) or 0) for key in keys))
+    return filter(None, (services.matches.log_with_key(key) for key in keys))
 
 
 def _perform(command: Callable[[Progress], BaseCommand[NightLog]]) -> str:

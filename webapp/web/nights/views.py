@@ -70,7 +70,7 @@ def night_under_way() -> Progress | None:
 def show() -> ResponseReturnValue:
     """A guest is led to their table, once in each round."""
     own = current.own_table()
-    log = services.matches.log(services.matches.with_key(own.key or "") or 0) if own else None
+    log = services.matches.log_with_key(own.key) if own else None
     playing = url_for("match.clock.show", match_id=log.match.id) if log and not log.match.finished else None
     if playing and not g.is_host and request.args.get("round", type=int) != len(g.night.rounds):
         return redirect(playing)
